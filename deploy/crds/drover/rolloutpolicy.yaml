@@ -118,6 +118,7 @@ spec:
                   properties:
                     nodes: {type: integer, minimum: 1, description: How many go first.}
                     soak: {type: string, pattern: *duration, description: How long they must stay ready.}
+                    ramp: {type: boolean, description: Slots grow by one with each verified node. Not on OpenShift.}
                 healthChecks:
                   description: Prometheus queries that run before each node. An empty result passes; an error holds.
                   type: array
@@ -151,3 +152,77 @@ spec:
                       description: Kernel arguments that no config may set.
                       type: array
                       items: {type: string, minLength: 1}
+                confirmWithin:
+                  description: A node undoes a change that it cannot confirm within this time. By default 15m. Not on OpenShift.
+                  type: string
+                  pattern: *duration
+                verify:
+                  description: How a node checks its services after an update. Not on OpenShift.
+                  type: object
+                  minProperties: 1
+                  properties:
+                    stableFor: {type: string, pattern: *duration, description: How long a service must have been up. By default 30s.}
+                    ignoreUnits:
+                      description: Units that never fail an update, such as fwupd*.service.
+                      type: array
+                      items: {type: string, pattern: '^[\w:.@*?\\-]+$'}
+                topology:
+                  description: Nodes of only one value of a label are out at a time. Not on OpenShift.
+                  type: object
+                  required: [key]
+                  properties:
+                    key: {type: string, minLength: 1, description: 'The label, such as topology.kubernetes.io/zone.'}
+                drain:
+                  description: How a node is emptied. Not on OpenShift.
+                  type: object
+                  minProperties: 1
+                  properties:
+                    timeout: {type: string, pattern: *duration, description: How long a drain may take. By default only progressDeadline limits it.}
+                    gracePeriod: {type: string, pattern: *duration, description: A cap on each pod's own grace period.}
+                    force: {type: boolean, description: Whether pods that have no controller are evicted. By default their node waits.}
+                    waitFor:
+                      description: A node is not drained while it runs a pod that matches this label selector.
+                      type: object
+                      minProperties: 1
+                      properties:
+                        matchLabels:
+                          type: object
+                          additionalProperties: {type: string}
+                        matchExpressions:
+                          type: array
+                          items:
+                            type: object
+                            required: [key, operator]
+                            properties:
+                              key: {type: string}
+                              operator: {type: string, enum: [In, NotIn, Exists, DoesNotExist]}
+                              values: {type: array, items: {type: string}}
+                hooks:
+                  description: Jobs that run for each node that an update drains. Not on OpenShift.
+                  type: array
+                  items:
+                    type: object
+                    required: [name, when, cronJob]
+                    properties:
+                      name: {type: string, pattern: '^[a-z0-9]([-a-z0-9]{0,38}[a-z0-9])?$', description: Shown in statuses and in the name of the Job.}
+                      when: {type: string, enum: [BeforeDrain, AfterDrain, AfterUpdate]}
+                      cronJob: {type: string, minLength: 1, description: A suspended CronJob in the namespace drover-hooks.}
+                      timeout: {type: string, pattern: *duration, description: By default 10m.}
+                rebootWhen:
+                  description: Reboots a node, under this policy, when its host asks for that. Not on OpenShift.
+                  type: object
+                  minProperties: 1
+                  properties:
+                    files:
+                      description: Sentinel files, such as /run/reboot-required.
+                      type: array
+                      items: {type: string, pattern: '^/[^,*?]+$'}
+                    needsRestarting: {type: boolean, description: Whether to ask needs-restarting -r too.}
+                calendarBinds:
+                  description: The least disruption that windows and freezes hold. By default Drain.
+                  type: string
+                  enum: [None, Reload, Restart, Drain]
+                promotionDelay:
+                  description: How long requireStatuses must have been green.
+                  type: string
+                  pattern: *duration

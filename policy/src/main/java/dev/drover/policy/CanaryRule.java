@@ -11,7 +11,8 @@ public final class CanaryRule implements PolicyRule {
     public static Verdict soak(PoolPolicy policy, History history, PoolRollout rollout, int started, Instant now) {
         Verdict soak = Verdict.strictest(policy.canaries().stream()
                 .filter(canary -> started > 0 && started <= canary.nodes())
-                .map(canary -> judge(policy.pool(), new RolloutPolicy.Canary(started, canary.soak()), rollout, now)));
+                .map(canary -> judge(
+                        policy.pool(), new RolloutPolicy.Canary(started, canary.soak(), canary.ramp()), rollout, now)));
         return Exemptions.of(rollout, history).applyTo(soak);
     }
 

@@ -1,6 +1,7 @@
 package dev.drover.policy;
 
 import dev.drover.model.kind.RolloutPolicy;
+import dev.drover.model.node.Safeguards;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
@@ -39,9 +40,17 @@ public record PoolPolicy(String pool, List<RolloutPolicy> matching) {
 
     /** How long one node may take; empty when there is no limit. */
     public Optional<Duration> progressDeadline() {
-        return values(RolloutPolicy::progressDeadline, DEFAULT_DEADLINE).stream()
-                .filter(deadline -> !deadline.isZero())
-                .min(Comparator.naturalOrder());
+        return shortest(values(RolloutPolicy::progressDeadline, DEFAULT_DEADLINE));
+    }
+
+    /** The shortest trial, the longest watch of services, and every unit that a policy ignores. */
+    public Safeguards safeguards() {
+        Safeguards defaults = Safeguards.DEFAULT;
+        return new Safeguards(
+                shortest(values(RolloutPolicy::confirmWithin, defaults.confirmWithin()))
+                        .orElse(Duration.ZERO),
+                Collections.max(values(policy -> policy.verify().stableFor(), defaults.stableFor())),
+                all(policy -> policy.verify().ignoreUnits()));
     }
 
     /** Where policies disagree, Drover only reports. */
@@ -87,5 +96,9 @@ public record PoolPolicy(String pool, List<RolloutPolicy> matching) {
                 .flatMap(policy -> field.apply(policy).stream())
                 .distinct()
                 .toList();
+    }
+
+    private static Optional<Duration> shortest(List<Duration> limits) {
+        return limits.stream().filter(limit -> !limit.isZero()).min(Comparator.naturalOrder());
     }
 }

@@ -1,5 +1,8 @@
 package dev.drover.model.kind;
 
+import dev.drover.model.change.Disruption;
+import dev.drover.model.config.LabelSelector;
+import dev.drover.model.node.RebootSignals;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,6 +15,8 @@ import java.util.Optional;
  *
  * @param pools empty for all pools
  * @param maxUnavailable across all those pools
+ * @param topologyKey the node label of which only one value may be out of service at a time
+ * @param calendarBinds the least disruption that windows and freezes hold
  */
 public record RolloutPolicy(
         String name,
@@ -29,7 +34,15 @@ public record RolloutPolicy(
         Optional<Canary> canary,
         List<HealthCheck> healthChecks,
         List<String> requireStatuses,
-        Forbid forbid) {
+        Forbid forbid,
+        Optional<Duration> confirmWithin,
+        Verify verify,
+        Optional<String> topologyKey,
+        Drain drain,
+        List<Hook> hooks,
+        RebootSignals rebootWhen,
+        Optional<Disruption> calendarBinds,
+        Optional<Duration> promotionDelay) {
 
     public static final String KIND = "RolloutPolicy";
 
@@ -54,7 +67,15 @@ public record RolloutPolicy(
                 Optional.empty(),
                 List.of(),
                 List.of(),
-                Forbid.NOTHING);
+                Forbid.NOTHING,
+                Optional.empty(),
+                Verify.UNSET,
+                Optional.empty(),
+                Drain.UNSET,
+                List.of(),
+                RebootSignals.NONE,
+                calendarBinds.filter(least -> !freezes.isEmpty()),
+                Optional.empty());
     }
 
     public enum Drift {
@@ -70,7 +91,28 @@ public record RolloutPolicy(
 
     public record Freeze(Instant from, Instant until, String reason) {}
 
-    public record Canary(int nodes, Duration soak) {}
+    /** With a ramp, the pool has one more slot for each node that has verified the change. */
+    public record Canary(int nodes, Duration soak, boolean ramp) {}
+
+    public record Verify(Optional<Duration> stableFor, List<String> ignoreUnits) {
+        public static final Verify UNSET = new Verify(Optional.empty(), List.of());
+    }
+
+    /**
+     * How a node is emptied.
+     *
+     * @param gracePeriod a cap on each pod's own
+     * @param force whether pods that have no controller are evicted
+     * @param waitFor pods that are never evicted
+     */
+    public record Drain(
+            Optional<Duration> timeout,
+            Optional<Duration> gracePeriod,
+            Optional<Boolean> force,
+            Optional<LabelSelector> waitFor) {
+        public static final Drain UNSET =
+                new Drain(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+    }
 
     public record HealthCheck(String name, URI url, String query, Optional<SecretRef> secretRef) {}
 

@@ -41,6 +41,13 @@ public final class NodeAnnotations {
     public static final String STARTED_AT = DROVER + "started-at";
     /** The disruption that the attempt was admitted with. */
     public static final String DISRUPTION = DROVER + "disruption";
+    /** Why the attempt is to reboot the node although its config needs no reboot. */
+    public static final String REBOOT = DROVER + "reboot";
+    /** With the next two, the attempt's {@link Safeguards}. */
+    public static final String CONFIRM_WITHIN = DROVER + "confirm-within";
+
+    public static final String STABLE_FOR = DROVER + "stable-for";
+    public static final String IGNORE_UNITS = DROVER + "ignore-units";
     /** Marks a cordon as Drover's own. It is set and removed in the same write as the cordon. */
     public static final String CORDON = DROVER + "cordon";
 

@@ -12,8 +12,10 @@ import java.util.OptionalLong;
  * @param config the rendered config to run
  * @param attempt tells this request from every other one for the node; empty under the MCO, which has no attempts
  * @param disruption the most that the attempt was admitted to do
+ * @param reboot why the node is to reboot even if the config takes no reboot
  */
-public record NodeGoal(String config, String attempt, Disruption disruption) {
+public record NodeGoal(
+        String config, String attempt, Disruption disruption, Optional<String> reboot, Safeguards safeguards) {
     /** Empty if nothing is asked. */
     public static Optional<NodeGoal> of(Map<String, String> annotations) {
         return Optional.ofNullable(annotations.get(NodeAnnotations.DESIRED_CONFIG))
@@ -21,7 +23,10 @@ public record NodeGoal(String config, String attempt, Disruption disruption) {
                 .map(config -> new NodeGoal(
                         config,
                         annotations.getOrDefault(NodeAnnotations.ATTEMPT, ""),
-                        Disruption.orWorst(annotations.getOrDefault(NodeAnnotations.DISRUPTION, ""))));
+                        Disruption.orWorst(annotations.getOrDefault(NodeAnnotations.DISRUPTION, "")),
+                        Optional.ofNullable(annotations.get(NodeAnnotations.REBOOT))
+                                .filter(reason -> !reason.isEmpty()),
+                        Safeguards.of(annotations)));
     }
 
     /** A node's attempts are numbered upward, by the clock, so the order outlasts a restore of the cluster's state. */

@@ -1,15 +1,18 @@
 package dev.drover.model.parse;
 
+import static dev.drover.model.parse.PolicyValues.duration;
+import static dev.drover.model.parse.PolicyValues.each;
+import static dev.drover.model.parse.PolicyValues.optional;
+import static dev.drover.model.parse.PolicyValues.rule;
+
 import dev.drover.model.EngineKind;
-import dev.drover.model.kind.Durations;
-import dev.drover.model.kind.MaxUnavailable;
+import dev.drover.model.change.Disruption;
 import dev.drover.model.kind.RolloutPolicy;
 import dev.drover.model.kind.Schedule;
 import dev.drover.model.kind.SecretRef;
 import dev.drover.model.text.Spelling;
 import dev.drover.model.text.Text;
 import dev.drover.model.yaml.Field;
-import dev.drover.model.yaml.Json;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.DateTimeException;
@@ -21,7 +24,6 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Function;
 
 /** Reads a RolloutPolicy. An unknown key is an error here: a misspelt rule must not mean no rule. */
 public final class PolicyParser {
@@ -42,7 +44,15 @@ public final class PolicyParser {
             "canary",
             "healthChecks",
             "requireStatuses",
-            "forbid");
+            "forbid",
+            "confirmWithin",
+            "verify",
+            "topology",
+            "drain",
+            "hooks",
+            "rebootWhen",
+            "calendarBinds",
+            "promotionDelay");
 
     private PolicyParser() {}
 
@@ -50,10 +60,13 @@ public final class PolicyParser {
         Field strict = object.with(Field.Keys.STRICT);
         Header header = Header.read(strict, API_VERSION, RolloutPolicy.KIND);
         Field spec = strict.get("spec").only(FIELDS);
+        if (engine == EngineKind.OPENSHIFT) {
+            NodeRulesParser.refuseOnOpenShift(spec);
+        }
         RolloutPolicy policy = new RolloutPolicy(
                 header.name(),
                 pools(spec.get("pools")),
-                optional(spec.get("maxUnavailable"), field -> maxUnavailable(field, engine)),
+                optional(spec.get("maxUnavailable"), PoolParser::maxUnavailable),
                 duration(spec.get("settle")),
                 optional(spec.get("rateLimit"), PolicyParser::rateLimit),
                 optional(spec.get("flapping"), flapping -> rule(flapping, "within"))
@@ -72,25 +85,18 @@ public final class PolicyParser {
                 optional(spec.get("canary"), PolicyParser::canary),
                 each(spec.get("healthChecks"), PolicyParser::healthCheck),
                 each(spec.get("requireStatuses"), item -> item.required().text()),
-                forbid(spec.get("forbid")));
+                forbid(spec.get("forbid")),
+                duration(spec.get("confirmWithin")),
+                NodeRulesParser.verify(spec.get("verify")),
+                NodeRulesParser.topologyKey(spec.get("topology")),
+                NodeRulesParser.drain(spec.get("drain")),
+                NodeRulesParser.hooks(spec.get("hooks")),
+                NodeRulesParser.rebootWhen(spec.get("rebootWhen")),
+                spec.get("calendarBinds")
+                        .oneOf(List.of("None", "Reload", "Restart", "Drain"))
+                        .map(Disruption::orWorst),
+                promotionDelay(spec));
         return new Parsed<>(policy, header.manifest(spec.json(), FIELDS));
-    }
-
-    private static <T> Optional<T> optional(Field field, Function<Field, T> reader) {
-        return field.isPresent() ? Optional.of(reader.apply(field)) : Optional.empty();
-    }
-
-    private static <T> List<T> each(Field list, Function<Field, Optional<T>> reader) {
-        return list.items().stream()
-                .flatMap(item -> reader.apply(item).stream())
-                .toList();
-    }
-
-    private static Field rule(Field field, String... keys) {
-        if (field.json().isObject() && Json.withoutNulls(field.json()).isEmpty()) {
-            field.error("this rule is empty", "set " + String.join(" or ", keys) + ", or remove it");
-        }
-        return field.only(keys);
     }
 
     private static List<String> pools(Field list) {
@@ -100,13 +106,14 @@ public final class PolicyParser {
                 .toList();
     }
 
-    private static Optional<Duration> duration(Field field) {
-        String fix = "use the units h, m and s, such as 0s or 48h";
-        if (field.json().isNumber()) {
-            field.error("a duration needs its unit", fix);
-            return Optional.empty();
+    private static Optional<Duration> promotionDelay(Field spec) {
+        Field delay = spec.get("promotionDelay");
+        if (delay.isPresent() && spec.get("requireStatuses").json().isEmpty()) {
+            delay.error(
+                    "promotionDelay counts from when this policy's requireStatuses turn green, and it has none",
+                    "add requireStatuses, or remove it");
         }
-        return field.parsed(Durations::parse, fix);
+        return duration(delay);
     }
 
     private static RolloutPolicy.RateLimit rateLimit(Field field) {
@@ -115,15 +122,6 @@ public final class PolicyParser {
         return new RolloutPolicy.RateLimit(
                 field.get("rollouts").integer(0).orElse(defaults.rollouts()),
                 duration(field.get("per")).orElse(defaults.per()));
-    }
-
-    private static MaxUnavailable maxUnavailable(Field field, EngineKind engine) {
-        if (engine == EngineKind.OPENSHIFT) {
-            field.error(
-                    "on OpenShift the MCO picks the nodes, so no limit across pools can be kept",
-                    "set maxUnavailable on each pool; for another cluster, pass --engine builtin or set engine: builtin in drover.yaml");
-        }
-        return PoolParser.maxUnavailable(field);
     }
 
     /** A window of no length is switched off. With none left, the policy would allow every hour. */
@@ -201,13 +199,15 @@ public final class PolicyParser {
     }
 
     private static RolloutPolicy.Canary canary(Field field) {
-        rule(field, "nodes", "soak");
-        if (!field.get("soak").isPresent()) {
+        rule(field, "nodes", "soak", "ramp");
+        boolean ramp = field.get("ramp").bool().orElse(false);
+        if (!field.get("soak").isPresent() && !ramp) {
             field.warn("a canary with no soak holds nothing back", "add soak: 10m");
         }
         return new RolloutPolicy.Canary(
                 field.get("nodes").integer(1).orElse(1),
-                duration(field.get("soak")).orElse(Duration.ZERO));
+                duration(field.get("soak")).orElse(Duration.ZERO),
+                ramp);
     }
 
     private static Optional<RolloutPolicy.HealthCheck> healthCheck(Field field) {

@@ -3,6 +3,7 @@ package dev.drover.reconciler.engine;
 import dev.drover.model.Checked;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.render.Rendered;
+import dev.drover.policy.PoolPolicy;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -35,4 +36,4 @@ public record PoolOrder(
         boolean withhold,
         Dispatch dispatch,
         ProgressDeadline deadline,
-        boolean repairsDrift) {}
+        PoolPolicy policy) {}

@@ -99,6 +99,14 @@ public record NodeState(Meta meta, boolean unschedulable, boolean ready, List<Ta
         return new NodeState(changed, unschedulable, ready, taints);
     }
 
+    public NodeState annotated(Map<String, String> values) {
+        NodeState node = this;
+        for (Map.Entry<String, String> value : values.entrySet()) {
+            node = node.annotated(value.getKey(), value.getValue());
+        }
+        return node;
+    }
+
     public NodeState withUnschedulable(boolean value) {
         return new NodeState(meta, value, ready, taints);
     }

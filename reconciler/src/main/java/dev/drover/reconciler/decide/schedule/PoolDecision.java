@@ -46,7 +46,7 @@ public record PoolDecision(PoolAdmission admission, NodeQueue queue) {
                 withholds(),
                 queue.dispatch(),
                 pool.deadline(),
-                pool.policy().repairsDrift());
+                pool.policy());
     }
 
     /** The failures since the pool was last whole. */

@@ -21,6 +21,7 @@ final class NodeAttempts {
                         NodeAnnotations.STARTED_AT,
                         now.truncatedTo(ChronoUnit.MILLIS).toString())
                 .annotated(NodeAnnotations.DISRUPTION, disruption.toString())
+                .annotated(NodeAnnotations.REBOOT, "")
                 .annotated(NodeAnnotations.NEEDS, "")
                 .annotated(NodeAnnotations.DRAIN_BLOCKED, "");
         // An unanswered request is the old attempt's. Granting it would evict pods, or let them back, for nothing.

@@ -37,6 +37,7 @@ final class NodeWriter {
                             .annotated(
                                     NodeAnnotations.ROLLOUT,
                                     RolloutAttempt.of(rollout).toString())
+                            .annotated(order.policy().safeguards().annotations())
                             .annotated(NodeAnnotations.JOINED, start.joins() ? "true" : "")
                             .annotated(NodeAnnotations.WITHDRAWN, ""));
         }
@@ -147,7 +148,7 @@ final class NodeWriter {
     }
 
     private static NodeState withDriftPolicy(NodeState node, PoolOrder order) {
-        return node.annotated(NodeAnnotations.DRIFT_POLICY, order.repairsDrift() ? "Repair" : "");
+        return node.annotated(NodeAnnotations.DRIFT_POLICY, order.policy().repairsDrift() ? "Repair" : "");
     }
 
     private static boolean isTainted(NodeState node) {
