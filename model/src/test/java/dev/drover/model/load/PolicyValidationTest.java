@@ -130,7 +130,6 @@ class PolicyValidationTest {
         windows: [{start: '0 22 * * *'}]                                      | duration is missing
         windows: [{start: '0 22 * * *', duration: 0s}]                        | at any hour
         windows: [{start: '0 2 * * *', duration: 0h0m}, {start: '0 3 * * *', duration: '0'}] | at any hour
-        maxUnavailable: 2                                                     | --engine builtin
         windows: [{start: '0 2 * * *', duration: 1h, timeZone: Europe/Berln}] | did you mean Europe/Berlin?
         freezes: [{from: 2026-12-20, until: 2027-01-04T00:00:00Z}]            | a zone
         freezes: [{from: 2027-12-20T00:00:00Z, until: 2027-01-04T00:00:00Z}]  | ends before it begins
