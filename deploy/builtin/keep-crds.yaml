@@ -1,5 +1,5 @@
-# Deleting a CRD deletes every object of its kind. This makes "kubectl delete -k" remove Drover and leave those:
-# kubectl reaches the CRDs before it reaches this policy.
+# Deleting a CRD deletes every object of its kind, and deleting drover-hooks deletes your CronJobs. This makes
+# "kubectl delete -k" remove Drover and leave those: kubectl reaches them before it reaches this policy.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -13,10 +13,18 @@ spec:
         apiVersions: [v1]
         resources: [customresourcedefinitions]
         operations: [DELETE]
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [namespaces]
+        resourceNames: [drover-hooks]
+        operations: [DELETE]
   validations:
     - reason: Forbidden
-      expression: "false"
+      expression: request.resource.resource != 'customresourcedefinitions'
       message: kept, with your objects of this kind. Once Drover is removed, deleting it again deletes them too
+    - reason: Forbidden
+      expression: request.resource.resource != 'namespaces'
+      message: kept, with your hooks in it. Once Drover is removed, deleting it again deletes them too
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

@@ -8,6 +8,7 @@ resources:
   - daemon-rbac.yaml
   - daemon-admission.yaml
   - daemonset.yaml
+  - hooks.yaml
   - keep-crds.yaml
 images:
   - {name: drover, newName: localhost/drover, newTag: 0.1.0-SNAPSHOT}
@@ -18,6 +19,6 @@ patches:
     patch: |
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: --engine=builtin}
   # The daemon is a privileged pod.
-  - target: {kind: Namespace}
+  - target: {kind: Namespace, name: drover-system}
     patch: |
       - {op: replace, path: /metadata/labels/pod-security.kubernetes.io~1enforce, value: privileged}

@@ -48,6 +48,7 @@ public final class ServiceAccounts {
                         "reconciler/namespace.yaml",
                         "reconciler/rbac.yaml",
                         "builtin/reconciler-rbac.yaml",
+                        "builtin/hooks.yaml",
                         "builtin/daemon-admission.yaml",
                         "builtin/daemon-rbac.yaml");
             case OPENSHIFT ->

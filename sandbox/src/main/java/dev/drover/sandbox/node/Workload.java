@@ -4,6 +4,8 @@ import dev.drover.model.config.Pool;
 import dev.drover.sandbox.process.Resources;
 import dev.drover.sandbox.process.Worker;
 import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.OwnerReference;
+import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodStatusBuilder;
@@ -23,6 +25,15 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class Workload implements AutoCloseable {
     private static final String APP = "shop";
     private static final String NAMESPACE = "default";
+
+    /** The controller that this class stands in for. A drain waits for a pod that has none. */
+    private static final OwnerReference OWNER = new OwnerReferenceBuilder()
+            .withApiVersion("apps/v1")
+            .withKind("StatefulSet")
+            .withName(APP)
+            .withUid(APP)
+            .withController(true)
+            .build();
 
     private final Resources resources = new Resources();
     private final AtomicInteger placements = new AtomicInteger();
@@ -76,6 +87,7 @@ public final class Workload implements AutoCloseable {
                         .withName(name)
                         .withNamespace(NAMESPACE)
                         .addToLabels("app", APP)
+                        .addToOwnerReferences(OWNER)
                         .endMetadata()
                         .withNewSpec()
                         .withTerminationGracePeriodSeconds(0L)

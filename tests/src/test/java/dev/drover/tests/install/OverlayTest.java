@@ -55,12 +55,17 @@ class OverlayTest {
     }
 
     @Test
-    void builtinInstallsCleanlyAndItsRemovalKeepsTheMachineConfigs() {
+    void builtinInstallsCleanlyAndItsRemovalKeepsTheMachineConfigsAndHooks() {
         Path overlay = install("builtin");
         assertThat(kubectl.run("get", "deployments,daemonsets", "-n", "drover-system", "-o", "name"))
                 .isEqualTo("deployment.apps/drover-reconciler\ndaemonset.apps/drover-daemon");
         assertThat(may("patch", "nodes")).isTrue();
         assertThat(may("delete", "pods")).isFalse();
+        assertThat(may("create", "jobs", "-n", "drover-hooks")).isTrue();
+        assertThat(may("create", "jobs", "-n", "drover-system")).isFalse();
+        assertThat(may("patch", "cronjobs", "-n", "drover-hooks")).isFalse();
+        assertThat(kubectl.run("get", "namespace", "drover-hooks", "--show-labels"))
+                .contains("enforce=baseline");
         assertThat(nodeAffinity()).contains("preferredDuring", "control-plane").doesNotContain("requiredDuring");
         assertThat(startCriticalPod("default", "system-node-critical").err()).contains("insufficient quota");
         for (String priority : List.of("system-node-critical", "system-cluster-critical")) {
@@ -74,7 +79,9 @@ class OverlayTest {
 
         Command removal = kubectl.attempt("delete", "-k", overlay, "--wait=false");
 
-        assertThat(removal.err()).contains("kept, with your objects");
+        assertThat(removal.err()).contains("kept, with your objects", "kept, with your hooks");
+        assertThat(kubectl.run("get", "namespaces", "drover-hooks", "drover-system", "-o", "jsonpath={..phase}"))
+                .isEqualTo("Active Terminating");
         assertThat(kubectl.run("get", "machineconfigs", "-o", "name")).endsWith("/mine");
         assertThat(kubectl.run("get", "deployments,daemonsets,validatingadmissionpolicies", "-A", "-o", "name"))
                 .isEmpty();
@@ -134,6 +141,7 @@ class OverlayTest {
     private Path install(String engine) {
         Path overlay = World.ROOT.resolve("deploy").resolve(engine);
         kubectl.run("create", "namespace", Installation.NAMESPACE, "--save-config"); // a dry run does not make it
+        kubectl.run("create", "namespace", "drover-hooks", "--save-config");
         kubectl.run("apply", "-k", overlay, "--warnings-as-errors", "--dry-run=server");
         kubectl.run("apply", "-k", overlay, "--warnings-as-errors");
         return overlay;
