@@ -10,9 +10,11 @@ import dev.drover.reconciler.Reconciler;
 import dev.drover.reconciler.kube.cache.ClusterCache;
 import dev.drover.reconciler.overview.Overview;
 import dev.drover.sandbox.cluster.ControlPlane;
+import dev.drover.sandbox.cluster.Controllers;
 import dev.drover.sandbox.cluster.Installation;
 import dev.drover.sandbox.git.Clone;
 import dev.drover.sandbox.node.SimulatedNode;
+import dev.drover.sandbox.node.SimulatedPods;
 import dev.drover.sandbox.node.Workload;
 import dev.drover.sandbox.process.Disk;
 import dev.drover.sandbox.process.Resources;
@@ -52,12 +54,18 @@ public final class Sandbox implements AutoCloseable {
     private final ClusterCache watched;
     private final Hosting hosting;
     private final List<SimulatedNode> nodes;
-    private final Workload workload;
+    private final Controllers controllers;
+    private final Optional<Workload> workload;
     private final URI statusPage;
     private final String firstCommit;
 
-    /** The folder comes from {@link #claim}. */
-    public record Options(Path dir, Seed seed, int masters, int workers, boolean gitea) {}
+    /**
+     * What a sandbox is made of.
+     *
+     * @param dir from {@link #claim}
+     * @param workloads whether Kubernetes' own controllers make and place the pods
+     */
+    public record Options(Path dir, Seed seed, int masters, int workers, boolean gitea, boolean workloads) {}
 
     private Sandbox(Options options, Resources resources) {
         this.options = options;
@@ -65,8 +73,11 @@ public final class Sandbox implements AutoCloseable {
         Path dir = options.dir();
         Disk.link(dir.resolve("bin/kubectl"), Program.KUBECTL.path());
 
-        controlPlane = resources.add(ControlPlane.start(dir.resolve("control-plane"), dir.resolve("logs"), Map.of()));
-        controlPlane.admin().writeKubeconfig(dir.resolve("kubeconfig"));
+        controlPlane = resources.add(ControlPlane.start(
+                dir.resolve("control-plane"),
+                dir.resolve("logs"),
+                options.workloads() ? Controllers.API_SERVER_FLAGS : Map.of()));
+        Path kubeconfig = controlPlane.admin().writeKubeconfig(dir.resolve("kubeconfig"));
         cluster = resources.add(Installation.into(controlPlane.admin()));
         watched = resources.add(ClusterCache.start(new KubeApi(cluster.client()), EngineKind.BUILTIN));
         SandboxObjects.of(options.seed().repository()).forEach(this::create);
@@ -74,7 +85,8 @@ public final class Sandbox implements AutoCloseable {
         nodes = Stream.concat(names(Pool.MASTER, options.masters()), names(Pool.WORKER, options.workers()))
                 .map(this::startNode)
                 .toList();
-        workload = resources.add(new Workload(cluster.client(), options.workers() * PODS_PER_WORKER));
+        controllers = resources.add(new Controllers(kubeconfig, dir.resolve("logs")));
+        workload = startPods();
 
         hosting = options.gitea() ? new GiteaHosting(dir, resources) : new BareHosting(dir, resources);
         firstCommit = pushSeed();
@@ -139,6 +151,7 @@ public final class Sandbox implements AutoCloseable {
     /** Throws if one of the sandbox's servers has ended. */
     public void requireRunning() {
         controlPlane.requireRunning();
+        controllers.requireRunning();
         hosting.requireRunning();
     }
 
@@ -163,8 +176,9 @@ public final class Sandbox implements AutoCloseable {
         return nodes;
     }
 
+    /** Only a sandbox without the real controllers has one. */
     public Workload workload() {
-        return workload;
+        return workload.orElseThrow();
     }
 
     public URI statusPage() {
@@ -184,6 +198,16 @@ public final class Sandbox implements AutoCloseable {
         var settings = SimulatedNode.Settings.of(Clock.systemUTC()).bootingIn(BOOT_TIME);
         return resources.add(
                 SimulatedNode.start(cluster, name, dir().resolve("nodes").resolve(name), settings));
+    }
+
+    private Optional<Workload> startPods() {
+        if (!options.workloads()) {
+            return Optional.of(resources.add(new Workload(cluster.client(), options.workers() * PODS_PER_WORKER)));
+        }
+        controllers.startScheduler();
+        controllers.startControllerManager(cluster.client());
+        resources.add(new SimulatedPods(cluster.client()));
+        return Optional.empty();
     }
 
     private String pushSeed() {

@@ -52,6 +52,11 @@ public final class SandboxCommand implements Runnable {
     @Option(names = "--workers", paramLabel = "N", description = "Worker nodes (default 3).")
     private int workers = 3;
 
+    @Option(
+            names = "--workloads",
+            description = "Runs Kubernetes' real scheduler and controllers, for your Deployments, budgets and hooks.")
+    private boolean workloads;
+
     @Mixin
     private ForgeOption forge;
 
@@ -64,7 +69,7 @@ public final class SandboxCommand implements Runnable {
                     command.commandLine(), "--masters and --workers take a number from 0 to " + MAX_NODES);
         }
         Seed seed = from == null ? Seed.sample() : seed(from);
-        var options = new Sandbox.Options(Sandbox.claim(dir), seed, masters, workers, forge.isGitea());
+        var options = new Sandbox.Options(Sandbox.claim(dir), seed, masters, workers, forge.isGitea(), workloads);
         new Foreground().run(options.dir(), () -> serve(options), failed -> {});
     }
 

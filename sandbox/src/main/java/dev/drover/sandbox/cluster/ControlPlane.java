@@ -28,8 +28,8 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * A real etcd and kube-apiserver on loopback, with RBAC and ServiceAccount tokens. There is no controller manager and
- * no scheduler: nothing collects garbage, and a pod stays where it is put.
+ * A real etcd and kube-apiserver on loopback, with RBAC and ServiceAccount tokens. Unless {@link Controllers}
+ * are started too, nothing collects garbage, and a pod stays where it is put.
  */
 public final class ControlPlane implements AutoCloseable {
     private static final String LOOPBACK = "127.0.0.1";
@@ -85,16 +85,14 @@ public final class ControlPlane implements AutoCloseable {
         String peers = "http://" + LOOPBACK + ":" + Server.freePort();
         Path data = dir.resolve("etcd");
         Disk.deleteTree(data);
-        ProcessBuilder etcd = command(
-                Program.ETCD,
-                Map.of(
-                        "data-dir", data.toString(),
-                        "listen-client-urls", clients,
-                        "advertise-client-urls", clients,
-                        "listen-peer-urls", peers,
-                        "initial-advertise-peer-urls", peers,
-                        "initial-cluster", "default=" + peers,
-                        "unsafe-no-fsync", "true"));
+        ProcessBuilder etcd = Program.ETCD.command(Map.of(
+                "data-dir", data.toString(),
+                "listen-client-urls", clients,
+                "advertise-client-urls", clients,
+                "listen-peer-urls", peers,
+                "initial-advertise-peer-urls", peers,
+                "initial-cluster", "default=" + peers,
+                "unsafe-no-fsync", "true"));
         // etcd refuses a flag that the environment sets too, and 3.4 must be told that Arm will do.
         etcd.environment().keySet().removeIf(name -> name.startsWith("ETCD_"));
         if (System.getProperty("os.arch").equals("aarch64")) {
@@ -133,7 +131,7 @@ public final class ControlPlane implements AutoCloseable {
                 flags.getOrDefault("tls-cert-file", dir.resolve("apiserver.crt").toString()));
         Supplier<Access> access =
                 () -> new Access(URI.create("https://" + LOOPBACK + ":" + port), Disk.read(certificate), token);
-        run(Program.KUBE_APISERVER, command(Program.KUBE_APISERVER, flags), () -> listens(port));
+        run(Program.KUBE_APISERVER, Program.KUBE_APISERVER.command(flags), () -> listens(port));
         awaitReady(access.get());
         return access.get();
     }
@@ -161,12 +159,6 @@ public final class ControlPlane implements AutoCloseable {
                 Server.start(program.toString(), command.command(arguments), logs.resolve(program + ".log"), ready)));
         launch.run();
         launches.add(launch);
-    }
-
-    private static ProcessBuilder command(Program program, Map<String, String> flags) {
-        List<String> command = new ArrayList<>(List.of(program.path().toString()));
-        flags.forEach((name, value) -> command.add("--" + name + "=" + value));
-        return new ProcessBuilder(command);
     }
 
     private static boolean listens(int port) {

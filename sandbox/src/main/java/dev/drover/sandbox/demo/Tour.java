@@ -60,7 +60,7 @@ public final class Tour {
                 Starting a real etcd, kube-apiserver and %s, and six nodes.
                 Each node runs Drover's real daemon; only its machine is a folder.""".formatted(gitea ? "Gitea" : "Git remote"));
         try (Sandbox sandbox =
-                Sandbox.start(new Sandbox.Options(dir, Seed.sample(), NODES_PER_POOL, NODES_PER_POOL, gitea))) {
+                Sandbox.start(new Sandbox.Options(dir, Seed.sample(), NODES_PER_POOL, NODES_PER_POOL, gitea, false))) {
             screen.say("Follow along at " + sandbox.statusPage()
                     + sandbox.forgePage().map(page -> " and " + page).orElse(""));
             Tour tour = new Tour(sandbox, screen);

@@ -5,15 +5,28 @@ import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeBuilder;
 import io.fabric8.kubernetes.api.model.NodeStatus;
 import io.fabric8.kubernetes.api.model.NodeStatusBuilder;
+import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fabric8.kubernetes.client.readiness.Readiness;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Map;
 
 /** Stands in for a kubelet toward the API server: it registers a Node and reports on it, and runs nothing. */
 public final class Kubelet {
+    /** Ample, so that the scheduler finds room for whatever a user tries. */
+    private static final Map<String, Quantity> CAPACITY = Map.of(
+            "cpu",
+            new Quantity("64"),
+            "memory",
+            new Quantity("256Gi"),
+            "ephemeral-storage",
+            new Quantity("1Ti"),
+            "pods",
+            new Quantity("250"));
+
     private final KubernetesClient client;
     private final String name;
 
@@ -55,6 +68,8 @@ public final class Kubelet {
     private static NodeStatus status(boolean ready, String bootId) {
         String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
         return new NodeStatusBuilder()
+                .withCapacity(CAPACITY)
+                .withAllocatable(CAPACITY)
                 .addNewCondition()
                 .withType("Ready")
                 .withStatus(ready ? "True" : "False")

@@ -23,14 +23,21 @@ import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 
 /**
- * The makers' own downloads: Kubernetes' envtest archive, whose hashes are part of Drover, and Gitea and Helm, whose
+ * The makers' own downloads: Kubernetes' envtest archive, whose hashes are part of Drover, and the other programs, whose
  * hashes are published beside them. Nothing is unpacked or made executable before its hash has been checked.
  *
  * @param envtestHashes lines as {@code sha512sum} prints them
  * @param platform such as {@code linux-amd64}
  */
-record Downloads(URI envtestRelease, String envtestHashes, URI giteaRelease, URI helmRelease, String platform) {
-    private static final String ENVTEST = "envtest-v1.34.1";
+record Downloads(
+        URI envtestRelease,
+        String envtestHashes,
+        URI kubernetesRelease,
+        URI giteaRelease,
+        URI helmRelease,
+        String platform) {
+    private static final String KUBERNETES = "v1.34.1";
+    private static final String ENVTEST = "envtest-" + KUBERNETES;
     private static final String GITEA = "1.25.5";
     private static final String HELM = "helm-v4.2.0";
     private static final int TIMEOUT_MILLIS = 60_000;
@@ -41,6 +48,7 @@ record Downloads(URI envtestRelease, String envtestHashes, URI giteaRelease, URI
                     URI.create(
                             "https://github.com/kubernetes-sigs/controller-tools/releases/download/" + ENVTEST + "/"),
                     new String(hashes.readAllBytes(), StandardCharsets.UTF_8),
+                    URI.create("https://dl.k8s.io/release/" + KUBERNETES + "/"),
                     URI.create("https://github.com/go-gitea/gitea/releases/download/v" + GITEA + "/"),
                     URI.create("https://get.helm.sh/"),
                     platform(System.getProperty("os.name"), System.getProperty("os.arch")));
@@ -62,6 +70,7 @@ record Downloads(URI envtestRelease, String envtestHashes, URI giteaRelease, URI
         try {
             switch (program) {
                 case GITEA -> fetchGitea(download, cache);
+                case KUBE_SCHEDULER, KUBE_CONTROLLER_MANAGER -> fetchKubernetes(program, download, cache);
                 case HELM -> fetchHelm(download, cache);
                 case KUBE_APISERVER, ETCD, KUBECTL -> fetchEnvtest(download, cache);
             }
@@ -73,6 +82,12 @@ record Downloads(URI envtestRelease, String envtestHashes, URI giteaRelease, URI
         if (!Files.isExecutable(cache.resolve(program.cacheName()))) {
             throw new SandboxException("the download holds no " + program);
         }
+    }
+
+    private void fetchKubernetes(Program program, Path download, Path cache) throws IOException {
+        saveWithPublishedHash(
+                kubernetesRelease, "bin/" + platform.replace('-', '/') + "/" + program, ".sha256", download);
+        publish(download, program, cache);
     }
 
     private void fetchGitea(Path download, Path cache) throws IOException {
@@ -114,10 +129,11 @@ record Downloads(URI envtestRelease, String envtestHashes, URI giteaRelease, URI
         }
     }
 
+    /** Kubernetes publishes a hash with no name beside it. */
     private String hashOf(String name, String hashes) {
         return hashes.lines()
                 .map(String::strip)
-                .filter(line -> line.endsWith(name))
+                .filter(line -> line.endsWith(name) || line.matches("\\p{XDigit}+"))
                 .map(line -> line.split("\\s", 2)[0])
                 .findFirst()
                 .orElseThrow(() -> new SandboxException("there is no download with a known hash for " + platform));

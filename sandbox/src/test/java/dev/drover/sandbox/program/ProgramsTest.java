@@ -109,6 +109,21 @@ class ProgramsTest {
     }
 
     @Test
+    void checksTheSchedulerAgainstTheBareHashThatKubernetesPublishes() throws Exception {
+        String scheduler = "bin/linux/amd64/kube-scheduler";
+        String manager = "bin/linux/amd64/kube-controller-manager";
+        served.put(scheduler, bytes("downloaded kube-scheduler"));
+        served.put(manager, bytes("something else"));
+        byte[] hash = bytes(hash("SHA-256", scheduler).substring(0, 64));
+        served.put(scheduler + ".sha256", hash);
+        served.put(manager + ".sha256", hash);
+
+        assertThat(programs().find(Program.KUBE_SCHEDULER)).isExecutable().hasContent("downloaded kube-scheduler");
+        assertThatThrownBy(() -> programs().find(Program.KUBE_CONTROLLER_MANAGER))
+                .hasMessageContaining("has the SHA-256 hash");
+    }
+
+    @Test
     void keepsNothingOfADownloadWithTheWrongHash() throws IOException {
         served.put(ARCHIVE, archiveOf("etcd"));
         served.put(GITEA, bytes("something else"));
@@ -150,7 +165,8 @@ class ProgramsTest {
 
     private Programs programs() {
         URI base = URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/");
-        return new Programs(environment, new Downloads(base, envtestHashes, base, base, "linux-amd64"), progress -> {});
+        return new Programs(
+                environment, new Downloads(base, envtestHashes, base, base, base, "linux-amd64"), progress -> {});
     }
 
     private Path script(String name, String body) throws IOException {

@@ -1,5 +1,6 @@
 package dev.drover.tests.harness;
 
+import dev.drover.sandbox.cluster.Installation;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
@@ -16,10 +17,25 @@ final class WorldResolver implements ParameterResolver, TestExecutionExceptionHa
 
     @Override
     public World resolveParameter(ParameterContext parameter, ExtensionContext context) {
-        SharedCluster cluster = context.getStore(ExtensionContext.StoreScope.LAUNCHER_SESSION, STORE)
-                .getOrComputeIfAbsent(SharedCluster.class, key -> SharedCluster.start(), SharedCluster.class);
-        return context.getStore(STORE)
-                .getOrComputeIfAbsent(World.class, key -> new World(cluster.wiped()), World.class);
+        ExtensionContext.Store store = context.getStore(STORE);
+        World known = store.get(World.class, World.class);
+        if (known != null) {
+            return known;
+        }
+        World world = new World(clusterFor(context));
+        store.put(World.class, world);
+        return world;
+    }
+
+    private static Installation clusterFor(ExtensionContext context) {
+        if (context.getRequiredTestClass().isAnnotationPresent(WithWorkloads.class)) {
+            return context.getStore(STORE)
+                    .getOrComputeIfAbsent(WorkloadCluster.class, key -> WorkloadCluster.start(), WorkloadCluster.class)
+                    .installation();
+        }
+        return context.getStore(ExtensionContext.StoreScope.LAUNCHER_SESSION, STORE)
+                .getOrComputeIfAbsent(SharedCluster.class, key -> SharedCluster.start(), SharedCluster.class)
+                .wiped();
     }
 
     /** A wait that ran out says little without the state that it last saw. */

@@ -12,6 +12,7 @@ import dev.drover.tests.harness.Yaml;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -84,6 +85,29 @@ class SandboxCommandTest {
             List<ProcessHandle> children = sandbox.process().descendants().toList();
             assertThat(children)
                     .anyMatch(child -> child.info().command().orElse("").endsWith("kube-apiserver"));
+
+            sandbox.signal("TERM");
+
+            assertThat(sandbox.awaitExit().err()).doesNotContain("Exception");
+            assertThat(children).noneMatch(ProcessHandle::isAlive);
+        }
+    }
+
+    @Test
+    @Tag("thorough")
+    void withWorkloadsADeploymentGetsItsPodsAndTheControllersEndWithTheSandbox() {
+        Disk.write(dir.resolve("repo/motd.yaml"), Yaml.file("50-motd", "worker", "/etc/motd", "hello"));
+        try (DroverProcess sandbox =
+                drover("sandbox", "--dir", "d", "--from", "repo", "--masters", "0", "--workers", "2", "--workloads")) {
+            sandbox.awaitLine("ready");
+            String kubectl = "d/bin/kubectl --kubeconfig=d/kubeconfig --cache-dir=cache ";
+            run("sh", "-c", kubectl + "create deployment shop --image=shop --replicas=4");
+
+            assertThat(run("sh", "-c", kubectl + "rollout status deployment/shop --timeout=2m"))
+                    .endsWith("successfully rolled out");
+            List<ProcessHandle> children = sandbox.process().descendants().toList();
+            assertThat(children)
+                    .anyMatch(child -> child.info().command().orElse("").endsWith("kube-scheduler"));
 
             sandbox.signal("TERM");
 
