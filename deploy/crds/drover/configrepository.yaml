@@ -128,6 +128,39 @@ spec:
                   description: The address of Drover's status page, which commit statuses link to.
                   type: string
                   pattern: '^https?://\S+$'
+                notify:
+                  description: Where notifications go.
+                  type: array
+                  maxItems: 10
+                  x-kubernetes-validations:
+                    - rule: self.all(a, self.exists_one(b, a.kind == b.kind && a.secretRef.name == b.secretRef.name))
+                      message: list each receiver once, with all its events
+                  items:
+                    type: object
+                    required: [kind, secretRef]
+                    properties:
+                      kind:
+                        description: A Webhook gets CloudEvents JSON.
+                        type: string
+                        enum: [Slack, Teams, Webhook]
+                      secretRef:
+                        description: A Secret with the URL under address; perhaps a token to sign with, and ca.crt.
+                        type: object
+                        required: [name]
+                        properties:
+                          name:
+                            description: The name of a Secret in drover-system.
+                            type: string
+                            maxLength: 240
+                            pattern: '^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$'
+                      events:
+                        description: What it is told of.
+                        type: array
+                        minItems: 1
+                        default: [Failed, NeedsApproval, Succeeded]
+                        items:
+                          type: string
+                          enum: [Started, Held, NeedsApproval, Failed, Succeeded, Drift, NodeUpdated]
             status:
               description: What Drover has made of the repository.
               type: object
@@ -142,7 +175,7 @@ spec:
                   type: string
                   default: ''
                 conditions:
-                  description: SourceReady, ConfigValid, StatusesReported and Degraded.
+                  description: SourceReady, ConfigValid, StatusesReported, NotificationsSent and Degraded.
                   type: array
                   default: []
                   x-kubernetes-list-type: map
@@ -180,6 +213,22 @@ spec:
                       commit: {type: string}
                       path: {type: string, default: '', description: The folder that was read.}
                       subject: {type: string, default: '', description: The first line of the commit's message.}
+                      author: {type: string, default: '', description: The name of its author.}
+                      errors:
+                        description: Why it is invalid.
+                        type: object
+                        default: {}
+                        properties:
+                          omitted: {type: integer, default: 0, description: How many more there are.}
+                          first:
+                            type: array
+                            default: []
+                            items:
+                              type: object
+                              properties:
+                                place: {type: string, default: ''}
+                                message: {type: string, default: ''}
+                                fix: {type: string, default: ''}
                       seenAt: {type: string, format: date-time}
                       state: &state {type: string, enum: [pending, success, failure, superseded]}
                       description: {type: string, default: ''}
@@ -207,5 +256,24 @@ spec:
                             pool: {type: string}
                             rollout: {type: string, default: '', description: The PoolRollout that brings the pool here.}
                             changed: {type: boolean, default: false, description: Whether this commit asked for it.}
+                            observed:
+                              description: In Observe mode, what it would change.
+                              type: object
+                              properties:
+                                author: {type: string, default: '', description: The author of the commit.}
+                                subject: {type: string, default: '', description: The first line of its message.}
+                                omitted: {type: integer, default: 0, description: How many items did not fit.}
+                                items:
+                                  type: array
+                                  default: []
+                                  items:
+                                    type: object
+                                    required: [kind, name, verb, disruption]
+                                    properties:
+                                      kind: {type: string}
+                                      name: {type: string}
+                                      verb: {type: string}
+                                      details: {type: array, default: [], items: {type: string}}
+                                      disruption: {type: string}
                             state: *state
                             description: {type: string, default: ''}

@@ -71,6 +71,30 @@ spec:
                       default: []
                       items: {type: string}
                 retries: {type: integer, minimum: 0, default: 0, description: Raised by `drover retry`.}
+                lastRetry:
+                  description: Who last ran `drover retry`.
+                  type: object
+                  required: [by, at]
+                  properties: {by: *by, at: *at, reason: *reason}
+                summary:
+                  description: What it changes, without any file's content.
+                  type: object
+                  properties:
+                    author: {type: string, default: '', description: The author of the commit.}
+                    subject: {type: string, default: '', description: The first line of its message.}
+                    omitted: {type: integer, default: 0, description: How many items did not fit.}
+                    items:
+                      type: array
+                      default: []
+                      items:
+                        type: object
+                        required: [kind, name, verb, disruption]
+                        properties:
+                          kind: {type: string}
+                          name: {type: string}
+                          verb: {type: string}
+                          details: {type: array, default: [], items: {type: string}}
+                          disruption: {type: string}
                 upgrade:
                   description: Set if the rollout brings the nodes a new release of OpenShift.
                   type: object
@@ -94,6 +118,18 @@ spec:
                 message: {type: string, default: '', description: The same for people.}
                 advice: {type: string, default: '', description: How to lift the hold or mend the failure.}
                 until: {type: string, format: date-time, description: When the hold ends by itself.}
+                otherHolds:
+                  description: The rules that hold it besides the one of reason.
+                  type: array
+                  default: []
+                  items:
+                    type: object
+                    required: [reason]
+                    properties:
+                      reason: {type: string}
+                      message: {type: string, default: ''}
+                      advice: {type: string, default: ''}
+                      until: {type: string, format: date-time}
                 disruption:
                   description: The worst that any node goes through.
                   type: string

@@ -128,7 +128,8 @@ public record Gate(PoolPolicy policy, Optional<String> fault) {
             verdict = verdict.then(
                     () -> Verdict.strictest(group.stream().map(question).map(exemptions::applyTo)));
         }
-        return verdict;
+        return verdict.alongWith(
+                RULES.stream().flatMap(List::stream).map(question).map(exemptions::applyTo));
     }
 
     private static Exemptions exemptions(Proposal proposal, Situation situation) {

@@ -1,6 +1,9 @@
 package dev.drover.policy;
 
 import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -15,8 +18,18 @@ public sealed interface Verdict {
      *
      * @param until empty when time alone does not end it
      * @param advice how to lift it
+     * @param others the holds of other rules, which are there to be shown and decide nothing
      */
-    record Hold(Rule rule, String why, Optional<Instant> until, String advice) implements Verdict {
+    record Hold(Rule rule, String why, Optional<Instant> until, String advice, List<Hold> others) implements Verdict {
+        public Hold(Rule rule, String why, Optional<Instant> until, String advice) {
+            this(rule, why, until, advice, List.of());
+        }
+
+        /** This hold, and then the others. */
+        public Stream<Hold> all() {
+            return Stream.concat(Stream.of(new Hold(rule, why, until, advice)), others.stream());
+        }
+
         public static Hold until(Instant until, Rule rule, String why, String advice) {
             return new Hold(rule, why, Optional.of(until), advice);
         }
@@ -49,6 +62,19 @@ public sealed interface Verdict {
     /** This verdict, unless it admits. */
     default Verdict then(Supplier<Verdict> next) {
         return admits() ? next.get() : this;
+    }
+
+    /** The same verdict. If it is a hold, it also tells of the holds among these, one for each rule. */
+    default Verdict alongWith(Stream<Verdict> more) {
+        if (!(this instanceof Hold first)) {
+            return this;
+        }
+        Map<Rule, Hold> byRule = new LinkedHashMap<>();
+        Stream.concat(Stream.of(this), more)
+                .flatMap(verdict -> verdict instanceof Hold hold ? hold.all() : Stream.empty())
+                .forEach(hold -> byRule.putIfAbsent(hold.rule, hold));
+        byRule.remove(first.rule);
+        return new Hold(first.rule, first.why, first.until, first.advice, List.copyOf(byRule.values()));
     }
 
     /** One line, such as "held: flapping, until 14:30 UTC (this config was undone at 12:30 UTC)". */

@@ -39,4 +39,16 @@ record Intervention(Optional<Edit> edit, String message) {
                         new Edit(ClusterKind.ROLLOUT, rollout.name(), rollout.resourceVersion(), patch, reason, event)),
                 message);
     }
+
+    /** Sets one more field of the spec, in the same write. */
+    Intervention alsoSetting(String field, Object value) {
+        return new Intervention(
+                edit.map(first -> {
+                    ObjectNode patch = first.patch().deepCopy();
+                    patch.withObjectProperty("spec").set(field, Records.write(value));
+                    return new Edit(
+                            first.kind(), first.name(), first.resourceVersion(), patch, first.reason(), first.event());
+                }),
+                message);
+    }
 }

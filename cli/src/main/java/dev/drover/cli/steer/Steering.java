@@ -16,6 +16,7 @@ import dev.drover.reconciler.state.ClusterState;
 import dev.drover.reconciler.state.Commits;
 import dev.drover.reconciler.state.LivePool;
 import dev.drover.reconciler.state.Pause;
+import dev.drover.reconciler.state.PauseNote;
 import dev.drover.reconciler.state.PoolAnnotations;
 import java.time.Instant;
 import java.util.EnumSet;
@@ -46,16 +47,21 @@ final class Steering {
         this.now = now;
     }
 
-    Intervention pause() {
+    /** A reason for a pool that is paused already replaces the one that it had. */
+    Intervention pause(String reason) {
         String name = pool.name();
-        if (view.pause() == Pause.ADMINISTRATOR) {
+        if (view.pause() == Pause.ADMINISTRATOR
+                && (reason.isEmpty()
+                        || PauseNote.of(pool)
+                                .filter(note -> note.reason().equals(reason))
+                                .isPresent())) {
             return Intervention.none("Pool " + name + " is already paused.");
         }
         return Intervention.onPool(
                 pool,
-                pausePatch(Pause.ADMINISTRATOR),
+                pausePatch(Pause.ADMINISTRATOR, reason),
                 "Paused",
-                user + " paused pool " + name,
+                user + " paused pool " + name + (reason.isEmpty() ? "" : ": " + reason),
                 "Paused pool " + name + ". Nodes that have started will finish. To go on: drover resume " + name);
     }
 
@@ -70,7 +76,7 @@ final class Steering {
         if (view.pause() == Pause.ADMINISTRATOR) {
             return Intervention.onPool(
                     pool,
-                    pausePatch(mayBeHeldByPausing() ? Pause.DROVER : Pause.NONE),
+                    pausePatch(mayBeHeldByPausing() ? Pause.DROVER : Pause.NONE, ""),
                     "Resumed",
                     user + " resumed pool " + name,
                     "Resumed pool " + name + "." + obstacles);
@@ -129,12 +135,13 @@ final class Steering {
                     + ", so this lifts nothing more." + remaining);
         }
         String names = String.join(", ", Rule.overrideNames(rules));
-        String effect = view.obstacles().stream()
+        String holds = view.obstacles().stream()
                 .filter(isLifted)
-                .findFirst()
-                .flatMap(obstacle -> Rule.withReason(obstacle.rule()))
-                .map(rule -> "\nThat lifts its hold: " + rule.label() + ".")
-                .orElse("\nThis lifts nothing that holds it now.");
+                .flatMap(obstacle -> Rule.withReason(obstacle.rule()).stream())
+                .map(Rule::label)
+                .collect(Collectors.joining(", "));
+        String effect =
+                holds.isEmpty() ? "\nThis lifts nothing that holds it now." : "\nThat lifts its hold: " + holds + ".";
         return Intervention.onRollout(
                 rollout,
                 "override",
@@ -157,12 +164,13 @@ final class Steering {
                     + " has failed, so there is nothing to retry");
         }
         return Intervention.onRollout(
-                current,
-                "retries",
-                current.spec().retried().retries(),
-                "Retried",
-                user + " retried the " + describe(current),
-                "Retrying the " + describe(current) + "." + obstacles(obstacle -> obstacle.rollout() == null));
+                        current,
+                        "retries",
+                        current.spec().retried().retries(),
+                        "Retried",
+                        user + " retried the " + describe(current),
+                        "Retrying the " + describe(current) + "." + obstacles(obstacle -> obstacle.rollout() == null))
+                .alsoSetting("lastRetry", new PoolRollout.Decision(user, now, ""));
     }
 
     /** On OpenShift the pause is also how a rule holds a pool, so unpausing could let the MCO start what is not admitted. */
@@ -174,11 +182,12 @@ final class Steering {
                 && (rollouts.held().isPresent() || rollouts.unfinished().isPresent());
     }
 
-    private static ObjectNode pausePatch(Pause pause) {
+    private ObjectNode pausePatch(Pause pause, String reason) {
         ObjectNode patch = JsonNodeFactory.instance.objectNode();
         patch.putObject("spec").put("paused", pause != Pause.NONE);
         patch.putObject("metadata")
                 .putObject("annotations")
+                .put(PauseNote.ANNOTATION, new PauseNote(pause == Pause.ADMINISTRATOR, user, now, reason).text())
                 .putNull(PoolAnnotations.PAUSED_BY_GIT)
                 .put(PoolAnnotations.PAUSED_BY_DROVER, pause == Pause.DROVER ? "true" : null);
         return patch;

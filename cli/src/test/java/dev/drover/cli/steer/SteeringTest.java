@@ -30,11 +30,11 @@ class SteeringTest {
     @ParameterizedTest
     @ValueSource(strings = {PoolAnnotations.PAUSED_BY_DROVER, PoolAnnotations.PAUSED_BY_GIT})
     void pauseMakesAnothersPauseTheAdministrators(String mark) {
-        JsonNode patch = patch(steering(worker(true, mark + ": 'true'")).pause());
+        JsonNode patch = patch(steering(worker(true, mark + ": 'true'")).pause(""));
 
         assertThat(patch.at("/spec/paused").asBoolean()).isTrue();
         assertThat(patch.at("/metadata/annotations").get(mark).isNull()).isTrue();
-        assertThat(steering(PAUSED).pause().edit()).isEmpty();
+        assertThat(steering(PAUSED).pause("").edit()).isEmpty();
     }
 
     @Test

@@ -1,9 +1,13 @@
 package dev.drover.model.kind;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.drover.model.Place;
+import dev.drover.model.Problem;
+import dev.drover.model.text.Text;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What became of one branch head: the status {@code drover/CLUSTER}, and one part for each pool.
@@ -22,7 +26,9 @@ public record CommitReport(
         List<PoolReport> pools,
         boolean reported,
         List<String> awaits,
-        Push push) {
+        Push push,
+        String author,
+        Errors errors) {
 
     private static final String STOPPED = "stopped: Drover was switched to Observe";
 
@@ -36,7 +42,19 @@ public record CommitReport(
             String description,
             List<PoolReport> pools,
             boolean reported) {
-        this(commit, path, subject, seenAt, state, description, pools, reported, List.of(), Push.ALONE);
+        this(
+                commit,
+                path,
+                subject,
+                seenAt,
+                state,
+                description,
+                pools,
+                reported,
+                List.of(),
+                Push.ALONE,
+                "",
+                Errors.NONE);
     }
 
     /** A report that changes has to be posted again. */
@@ -45,15 +63,33 @@ public record CommitReport(
         return same
                 ? this
                 : new CommitReport(
-                        commit, path, subject, seenAt, newState, newDescription, newPools, false, awaits, push);
+                        commit,
+                        path,
+                        subject,
+                        seenAt,
+                        newState,
+                        newDescription,
+                        newPools,
+                        false,
+                        awaits,
+                        push,
+                        author,
+                        errors);
     }
 
     public CommitReport awaiting(List<String> others) {
-        return new CommitReport(commit, path, subject, seenAt, state, description, pools, reported, others, push);
+        return new CommitReport(
+                commit, path, subject, seenAt, state, description, pools, reported, others, push, author, errors);
+    }
+
+    public CommitReport with(Errors newErrors) {
+        return new CommitReport(
+                commit, path, subject, seenAt, state, description, pools, reported, awaits, push, author, newErrors);
     }
 
     public CommitReport asReported() {
-        return new CommitReport(commit, path, subject, seenAt, state, description, pools, true, awaits, push);
+        return new CommitReport(
+                commit, path, subject, seenAt, state, description, pools, true, awaits, push, author, errors);
     }
 
     /** Whether any of its statuses is pending. */
@@ -84,13 +120,46 @@ public record CommitReport(
         public static final Push ALONE = new Push(List.of(), List.of());
     }
 
+    /** Why the commit is invalid: the first errors, and how many more there are. */
+    public record Errors(List<Entry> first, int omitted) {
+        public static final Errors NONE = new Errors(List.of(), 0);
+        private static final int MOST = 25;
+        private static final int LONGEST = 400;
+
+        /** The place is a file, and a line if one is known. */
+        public record Entry(String place, String message, String fix) {}
+
+        public static Errors of(List<Problem> errors) {
+            return new Errors(
+                    errors.stream()
+                            .limit(MOST)
+                            .map(error -> new Entry(
+                                    Text.oneLine(new Place(error.source(), error.line(), "").toString(), LONGEST),
+                                    Text.oneLine(error.message(), LONGEST),
+                                    Text.oneLine(error.fix(), LONGEST)))
+                            .toList(),
+                    Math.max(0, errors.size() - MOST));
+        }
+    }
+
     /**
      * One pool's part.
      *
      * @param rollout the PoolRollout that brings the pool to this commit's config, or empty while there is none
      * @param changed whether this commit asked for it; only then is {@code drover/CLUSTER/POOL} posted
+     * @param observed what it would change, in Observe mode, where no PoolRollout says so
      */
-    public record PoolReport(String pool, String rollout, boolean changed, State state, String description) {
+    public record PoolReport(
+            String pool,
+            String rollout,
+            boolean changed,
+            State state,
+            String description,
+            @Nullable ChangeSummary observed) {
+        public PoolReport(String pool, String rollout, boolean changed, State state, String description) {
+            this(pool, rollout, changed, state, description, null);
+        }
+
         public PoolReport with(State newState, String newDescription) {
             return new PoolReport(pool, rollout, changed, newState, newDescription);
         }

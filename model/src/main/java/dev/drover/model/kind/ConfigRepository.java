@@ -1,6 +1,7 @@
 package dev.drover.model.kind;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,34 @@ public record ConfigRepository(String resourceVersion, long generation, Spec spe
             @Nullable SecretHolder verify,
             @Nullable Forge forge,
             @Nullable SecretHolder webhook,
-            @Nullable String externalUrl) {}
+            @Nullable String externalUrl,
+            @JsonProperty("notify") List<Receiver> receivers) {}
+
+    /** Where notifications go. The CRD fills in {@code events}. */
+    public record Receiver(ReceiverKind kind, SecretRef secretRef, List<String> events) {
+        /** Such as "Slack.chat". No two receivers share it. */
+        public String id() {
+            return kind + "." + secretRef.name();
+        }
+    }
+
+    public enum ReceiverKind {
+        SLACK("Slack"),
+        TEAMS("Teams"),
+        WEBHOOK("Webhook");
+
+        private final String label;
+
+        ReceiverKind(String label) {
+            this.label = label;
+        }
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return label;
+        }
+    }
 
     public enum Mode {
         @JsonProperty("Apply")
@@ -62,6 +90,7 @@ public record ConfigRepository(String resourceVersion, long generation, Spec spe
         public static final String SOURCE_READY = "SourceReady";
         public static final String CONFIG_VALID = "ConfigValid";
         public static final String STATUSES_REPORTED = "StatusesReported";
+        public static final String NOTIFICATIONS_SENT = "NotificationsSent";
         /** The reason of Degraded while a failed or soaking rollout keeps a cluster upgrade waiting. */
         public static final String UPGRADE_BLOCKED = "UpgradeBlocked";
 

@@ -32,7 +32,8 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
                         null,
                         null,
                         Progress.NONE,
-                        0));
+                        0,
+                        List.of()));
     }
 
     /** The name follows from the sequence, so two reconcilers cannot both record the next rollout. */
@@ -77,6 +78,7 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
      * @param movesNodes whether it takes over nodes that run the config of another pool
      * @param retries raised by {@code drover retry}
      * @param upgrade set if it brings the nodes a new release of OpenShift
+     * @param summary null if an earlier release recorded it
      */
     public record Spec(
             String pool,
@@ -88,7 +90,9 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
             @Nullable Decision approval,
             @Nullable Waiver override,
             int retries,
-            @Nullable Upgrade upgrade) {
+            @Nullable Upgrade upgrade,
+            @Nullable ChangeSummary summary,
+            @Nullable Decision lastRetry) {
         /** One that nobody has steered yet. */
         public static Spec of(
                 String pool,
@@ -97,23 +101,87 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
                 @Nullable String from,
                 String to,
                 boolean movesNodes) {
-            return new Spec(pool, sequence, commit, from, to, movesNodes, null, null, 0, null);
+            return new Spec(pool, sequence, commit, from, to, movesNodes, null, null, 0, null, null, null);
         }
 
         public Spec approved(@Nullable Decision decision) {
-            return new Spec(pool, sequence, commit, from, to, movesNodes, decision, override, retries, upgrade);
+            return new Spec(
+                    pool,
+                    sequence,
+                    commit,
+                    from,
+                    to,
+                    movesNodes,
+                    decision,
+                    override,
+                    retries,
+                    upgrade,
+                    summary,
+                    lastRetry);
         }
 
         public Spec overridden(@Nullable Waiver waiver) {
-            return new Spec(pool, sequence, commit, from, to, movesNodes, approval, waiver, retries, upgrade);
+            return new Spec(
+                    pool,
+                    sequence,
+                    commit,
+                    from,
+                    to,
+                    movesNodes,
+                    approval,
+                    waiver,
+                    retries,
+                    upgrade,
+                    summary,
+                    lastRetry);
         }
 
         public Spec retried() {
-            return new Spec(pool, sequence, commit, from, to, movesNodes, approval, override, retries + 1, upgrade);
+            return new Spec(
+                    pool,
+                    sequence,
+                    commit,
+                    from,
+                    to,
+                    movesNodes,
+                    approval,
+                    override,
+                    retries + 1,
+                    upgrade,
+                    summary,
+                    lastRetry);
+        }
+
+        public Spec summarized(ChangeSummary value) {
+            return new Spec(
+                    pool,
+                    sequence,
+                    commit,
+                    from,
+                    to,
+                    movesNodes,
+                    approval,
+                    override,
+                    retries,
+                    upgrade,
+                    value,
+                    lastRetry);
         }
 
         public Spec upgrading(Upgrade value) {
-            return new Spec(pool, sequence, commit, from, to, movesNodes, approval, override, retries, value);
+            return new Spec(
+                    pool,
+                    sequence,
+                    commit,
+                    from,
+                    to,
+                    movesNodes,
+                    approval,
+                    override,
+                    retries,
+                    value,
+                    summary,
+                    lastRetry);
         }
     }
 
@@ -123,6 +191,13 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
      * @param skipped the rules that were holding a change from Git which the upgrade took along
      */
     public record Upgrade(String release, List<String> skipped) {}
+
+    /** One more hold, with the fields that a {@link Status} has for the first. */
+    public record OtherHold(
+            String reason,
+            String message,
+            String advice,
+            @Nullable Instant until) {}
 
     /** A person's decision. */
     public record Decision(String by, Instant at, String reason) {}
@@ -148,6 +223,7 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
      * @param undoes for a revert, the configs that it takes off the nodes; otherwise empty
      * @param startedAt when it was admitted
      * @param observedRetries the {@code spec.retries} that this status follows
+     * @param otherHolds the rules that hold it besides the one of {@code reason}
      */
     public record Status(
             Phase phase,
@@ -161,7 +237,8 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
             @Nullable Instant startedAt,
             @Nullable Instant finishedAt,
             Progress progress,
-            int observedRetries) {
+            int observedRetries,
+            List<OtherHold> otherHolds) {
 
         /** Whether it has failed; or a node has, that joined after its end. */
         public boolean reportsFailure() {
@@ -185,7 +262,25 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
                     startedAt,
                     finishedAt,
                     progress,
-                    observedRetries);
+                    observedRetries,
+                    List.of());
+        }
+
+        public Status alsoHeldBy(List<OtherHold> holds) {
+            return new Status(
+                    phase,
+                    reason,
+                    message,
+                    advice,
+                    until,
+                    disruption,
+                    undoes,
+                    request,
+                    startedAt,
+                    finishedAt,
+                    progress,
+                    observedRetries,
+                    holds);
         }
 
         public Status assessed(Disruption newDisruption, List<String> newUndoes) {
@@ -201,7 +296,8 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
                     startedAt,
                     finishedAt,
                     progress,
-                    observedRetries);
+                    observedRetries,
+                    otherHolds);
         }
 
         public Status with(Progress newProgress) {
@@ -217,7 +313,8 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
                     startedAt,
                     finishedAt,
                     newProgress,
-                    observedRetries);
+                    observedRetries,
+                    otherHolds);
         }
 
         /** Admitted, or resumed after a failure. */
@@ -234,12 +331,25 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
                     startedAt == null ? now : startedAt,
                     null,
                     progress,
-                    retries);
+                    retries,
+                    List.of());
         }
 
         public Status ended(Phase end, Instant now) {
             return new Status(
-                    end, "", "", "", null, disruption, undoes, request, startedAt, now, progress, observedRetries);
+                    end,
+                    "",
+                    "",
+                    "",
+                    null,
+                    disruption,
+                    undoes,
+                    request,
+                    startedAt,
+                    now,
+                    progress,
+                    observedRetries,
+                    List.of());
         }
     }
 

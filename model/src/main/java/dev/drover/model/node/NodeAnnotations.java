@@ -35,6 +35,12 @@ public final class NodeAnnotations {
     /** The PoolRollout that started the attempt, and how often it had been retried: {@code worker-r7/0}. */
     public static final String ROLLOUT = DROVER + "rollout";
 
+    /** That rollout's commit and its subject, for the node's Events. */
+    public static final String COMMIT = DROVER + "commit";
+
+    /** The target that the daemon is to compare with its host, as a {@link PreviewRequest}. */
+    public static final String PREVIEW = DROVER + "preview";
+
     /** Set if the node took that rollout's target on joining the pool. */
     public static final String JOINED = DROVER + "joined";
 
@@ -79,6 +85,9 @@ public final class NodeAnnotations {
      * untouched until a new attempt comes.
      */
     public static final String NEEDS = DROVER + "needs";
+
+    /** The answer to {@link #PREVIEW}, as a {@link PreviewResult}. The controller removes both together. */
+    public static final String PREVIEW_RESULT = DROVER + "preview-result";
 
     /** Written by the controller, for the daemon: {@code Repair} when drift is to be put back. */
     public static final String DRIFT_POLICY = DROVER + "drift-policy";

@@ -26,12 +26,21 @@ import java.util.stream.Stream;
 /** Puts the differences of one plan into words. Most pools share worker's, so each is described only once. */
 public final class ChangeDescriber {
     private final ContentVisibility visibility;
-    private final ContentDiffer differ;
+    private final Optional<ContentDiffer> differ;
     private final Map<Impact.Cause, PlanItem> described = new HashMap<>();
 
     public ChangeDescriber(ContentVisibility visibility) {
+        this(visibility, Optional.of(new ContentDiffer(visibility)));
+    }
+
+    private ChangeDescriber(ContentVisibility visibility, Optional<ContentDiffer> differ) {
         this.visibility = visibility;
-        this.differ = new ContentDiffer(visibility);
+        this.differ = differ;
+    }
+
+    /** One that says that a content changes, and nothing about it. */
+    static ChangeDescriber withoutContents(ContentVisibility visibility) {
+        return new ChangeDescriber(visibility, Optional.empty());
     }
 
     public List<PlanItem> items(Impact impact) {
@@ -121,7 +130,10 @@ public final class ChangeDescriber {
             builder.field("keeps", before.map(ChangeDescriber::kept), after.map(ChangeDescriber::kept));
         }
         builder.field("target", before.flatMap(this::target), after.flatMap(this::target));
-        builder.add(differ.diff(path));
+        differ.ifPresentOrElse(
+                present -> builder.add(present.diff(path)),
+                () -> noteContent(
+                        before.flatMap(ChangeDescriber::content), after.flatMap(ChangeDescriber::content), builder));
         return builder.item(kind(after.or(() -> before).orElseThrow()), PlanItem.Verb.of(before, after));
     }
 
@@ -131,7 +143,10 @@ public final class ChangeDescriber {
         Unit any = after.or(() -> before).orElseThrow();
         builder.flag("enabled", before, after, Unit::enabled);
         builder.flag("mask", before, after, Unit::mask);
-        builder.add(differ.diff(any.path(), before.flatMap(Unit::contents), after.flatMap(Unit::contents)));
+        differ.ifPresentOrElse(
+                present -> builder.add(
+                        present.diff(any.path(), before.flatMap(Unit::contents), after.flatMap(Unit::contents))),
+                () -> noteContent(before.flatMap(Unit::contents), after.flatMap(Unit::contents), builder));
         Stream.concat(before.stream(), after.stream())
                 .flatMap(unit -> unit.dropins().keySet().stream())
                 .distinct()
@@ -142,7 +157,7 @@ public final class ChangeDescriber {
                     if (!old.equals(now)) {
                         builder.details.add("drop-in " + name + " " + PlanItem.Verb.of(old, now));
                     }
-                    builder.add(differ.diff(any.dropinPath(name), old, now));
+                    differ.ifPresent(present -> builder.add(present.diff(any.dropinPath(name), old, now)));
                 });
         return builder.item("unit", PlanItem.Verb.of(before, after));
     }
@@ -241,5 +256,15 @@ public final class ChangeDescriber {
                     .append(execute.charAt(bits & 1));
         }
         return text.toString();
+    }
+
+    private static Optional<Content> content(PathEntry entry) {
+        return entry instanceof PathEntry.File file ? Optional.of(file.content()) : Optional.empty();
+    }
+
+    private static void noteContent(Optional<Content> before, Optional<Content> after, PlanItemBuilder builder) {
+        if (before.isPresent() && after.isPresent() && !before.equals(after)) {
+            builder.details.add("new content");
+        }
     }
 }

@@ -4,6 +4,7 @@ import dev.drover.model.Checked;
 import dev.drover.model.EngineKind;
 import dev.drover.model.Problem;
 import dev.drover.model.config.Repository;
+import dev.drover.model.kind.CommitReport;
 import dev.drover.model.load.Loader;
 import dev.drover.model.text.Text;
 import dev.drover.reconciler.source.access.AccessException;
@@ -13,11 +14,13 @@ import dev.drover.reconciler.state.Revision;
 import java.io.IOException;
 import java.util.Optional;
 import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.PersonIdent;
 import org.eclipse.jgit.revwalk.RevCommit;
 
 /** Reads the configuration out of a mirror's commits. */
 public record RevisionReader(Mirror mirror, EngineKind engine) {
     private static final int MAX_SUBJECT = 200;
+    private static final int MAX_AUTHOR = 60;
     private static final int MAX_MESSAGE = 1000;
 
     public Revision load(ObjectId id, String path) throws IOException, AccessException {
@@ -35,7 +38,8 @@ public record RevisionReader(Mirror mirror, EngineKind engine) {
                 : new Revision.Rejected(
                         describe(commit, path),
                         "InvalidConfig",
-                        Text.oneLine(loaded.get().errorSummary(), MAX_MESSAGE));
+                        Text.oneLine(loaded.get().errorSummary(), MAX_MESSAGE),
+                        CommitReport.Errors.of(loaded.get().errors()));
     }
 
     /** The commit that the cluster has applied, which the stricter checks of a later release must not take away. */
@@ -74,6 +78,11 @@ public record RevisionReader(Mirror mirror, EngineKind engine) {
     }
 
     static Revision.Commit describe(RevCommit commit, String path) {
-        return new Revision.Commit(commit.name(), path, Text.oneLine(commit.getShortMessage(), MAX_SUBJECT));
+        PersonIdent author = commit.getAuthorIdent();
+        return new Revision.Commit(
+                commit.name(),
+                path,
+                Text.oneLine(commit.getShortMessage(), MAX_SUBJECT),
+                author == null ? "" : Text.oneLine(author.getName(), MAX_AUTHOR));
     }
 }

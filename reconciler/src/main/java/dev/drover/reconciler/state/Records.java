@@ -1,6 +1,8 @@
 package dev.drover.reconciler.state;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
@@ -19,6 +21,7 @@ import java.lang.reflect.Type;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Records to JSON and back. What is read keeps the record's promise: only a {@code @Nullable} component is null. */
@@ -50,8 +53,17 @@ public final class Records {
     }
 
     /** Throws {@link IllegalArgumentException} if a field holds what its type cannot. */
-    static <T extends Record> T read(JsonNode json, Class<T> type) {
+    public static <T extends Record> T read(JsonNode json, Class<T> type) {
         return MAPPER.convertValue(completed(json, type), type);
+    }
+
+    /** Reads JSON that was stored as text, as in an annotation. Empty if it is none, or does not fit the type. */
+    public static <T extends Record> Optional<T> parse(String text, Class<T> type) {
+        try {
+            return Optional.of(MAPPER.readTree(text)).filter(JsonNode::isObject).map(json -> read(json, type));
+        } catch (JsonProcessingException | IllegalArgumentException unreadable) {
+            return Optional.empty();
+        }
     }
 
     private static JsonNode completed(JsonNode json, Type type) {
@@ -65,12 +77,18 @@ public final class Records {
         }
         ObjectNode fields = MAPPER.createObjectNode();
         for (RecordComponent component : shape.getRecordComponents()) {
-            JsonNode field = json.path(component.getName());
+            String key = keyOf(component);
+            JsonNode field = json.path(key);
             if (!isAbsent(field) || !mayBeLeftOut(component)) {
-                fields.set(component.getName(), completed(field, component.getGenericType()));
+                fields.set(key, completed(field, component.getGenericType()));
             }
         }
         return fields;
+    }
+
+    private static String keyOf(RecordComponent component) {
+        JsonProperty renamed = component.getAccessor().getAnnotation(JsonProperty.class);
+        return renamed == null ? component.getName() : renamed.value();
     }
 
     private static boolean mayBeLeftOut(RecordComponent component) {

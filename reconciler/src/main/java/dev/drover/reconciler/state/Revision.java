@@ -1,12 +1,18 @@
 package dev.drover.reconciler.state;
 
 import dev.drover.model.config.Repository;
+import dev.drover.model.kind.CommitReport;
 
 /** One commit of the repository, read at one path. */
 public sealed interface Revision {
     Commit commit();
 
-    record Commit(String sha, String path, String subject) {
+    record Commit(String sha, String path, String subject, String author) {
+        /** One that nobody wrote, such as the base of a plan. */
+        public Commit(String sha, String path, String subject) {
+            this(sha, path, subject, "");
+        }
+
         public boolean is(String otherSha, String otherPath) {
             return sha.equals(otherSha) && path.equals(otherPath);
         }
@@ -24,5 +30,9 @@ public sealed interface Revision {
      *
      * @param reason {@code InvalidConfig}, {@code PathNotFound}, {@code Unverified} or {@code NeedsApproval}
      */
-    record Rejected(Commit commit, String reason, String message) implements Revision {}
+    record Rejected(Commit commit, String reason, String message, CommitReport.Errors errors) implements Revision {
+        public Rejected(Commit commit, String reason, String message) {
+            this(commit, reason, message, CommitReport.Errors.NONE);
+        }
+    }
 }

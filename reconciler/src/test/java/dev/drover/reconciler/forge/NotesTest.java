@@ -138,7 +138,8 @@ class NotesTest {
     }
 
     private void green(StatusReporter reporter, String cluster, String commit) {
-        Spec named = new Spec(spec.url(), "main", "prod", "1m", null, cluster, spec.mode(), null, null, null, null);
+        Spec named = new Spec(
+                spec.url(), "main", "prod", "1m", null, cluster, spec.mode(), null, null, null, null, List.of());
         reporter.pass(Reports.repository(named, Reports.of(commit, SUCCESS, "done")));
     }
 

@@ -292,7 +292,8 @@ class StatusReporterTest {
                 null,
                 spec.forge(),
                 null,
-                null);
+                null,
+                List.of());
         pass(Reports.of(NEW, PENDING, "would reboot"));
 
         assertThat(server.calls).isEmpty();

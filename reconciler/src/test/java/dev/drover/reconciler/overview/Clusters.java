@@ -74,7 +74,8 @@ public final class Clusters {
                         null,
                         null,
                         new ConfigRepository.SecretHolder(new SecretRef("hook")),
-                        null),
+                        null,
+                        List.of()),
                 new ConfigRepository.Status(1, "builtin", conditions, null, List.of(commit)));
     }
 
@@ -122,7 +123,8 @@ public final class Clusters {
                         phase == PoolRollout.Phase.HELD ? null : asked.plusSeconds(30),
                         over ? asked.plusSeconds(90) : null,
                         new PoolRollout.Progress(3, 1, 1, 0, null, null, List.of(), List.of(), null),
-                        0));
+                        0,
+                        List.of()));
     }
 
     static Meta meta(String name, Map<String, String> labels, String... annotations) {

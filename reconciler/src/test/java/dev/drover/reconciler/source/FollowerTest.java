@@ -229,7 +229,8 @@ class FollowerTest {
                 new ConfigRepository.SecretHolder(new SecretRef("signers")),
                 null,
                 null,
-                null);
+                null,
+                List.of());
     }
 
     private void assertRejected(String reason, String cause) {

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.security.KeyPair;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -67,7 +68,8 @@ public final class TestRemote {
                 null,
                 forge,
                 null,
-                "https://drover.example/");
+                "https://drover.example/",
+                List.of());
     }
 
     public Path bare() {

@@ -36,6 +36,8 @@ class DecoderTest {
                         new PoolRollout.Decision("me", at, ""),
                         null,
                         1,
+                        null,
+                        null,
                         null),
                 new PoolRollout.Status(
                         PoolRollout.Phase.HELD,
@@ -49,7 +51,8 @@ class DecoderTest {
                         null,
                         null,
                         PoolRollout.Progress.NONE,
-                        1));
+                        1,
+                        List.of()));
         ObjectNode stored = (ObjectNode) Records.write(rollout);
         stored.putObject("metadata").put("resourceVersion", "7");
         assertThat(stored.toString())

@@ -50,6 +50,7 @@ final class SharedCluster implements AutoCloseable {
                                 client.pods().inNamespace(name),
                                 client.policy().v1().podDisruptionBudget().inNamespace(name),
                                 client.secrets().inNamespace(name),
+                                client.configMaps().inNamespace(name),
                                 client.leases().inNamespace(name),
                                 client.v1().events().inNamespace(name))
                         .forEach(objects -> objects.withPropagationPolicy(DeletionPropagation.BACKGROUND)

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import dev.drover.model.change.Disruption;
+import dev.drover.model.kind.ChangeSummary;
 import dev.drover.model.kind.CommitReport;
 import dev.drover.model.kind.Condition;
 import dev.drover.model.kind.ConfigRepository;
@@ -63,7 +64,13 @@ class CrdTest {
                         decision,
                         new PoolRollout.Waiver("ada", NOW, "why", List.of("canary")),
                         1,
-                        new PoolRollout.Upgrade("4.21.0", List.of("freezes"))),
+                        new PoolRollout.Upgrade("4.21.0", List.of("freezes")),
+                        new ChangeSummary(
+                                "Ada",
+                                "s",
+                                List.of(new ChangeSummary.Item("file", "/a", "added", List.of("d"), Disruption.DRAIN)),
+                                1),
+                        new PoolRollout.Decision("me", Instant.EPOCH, "r")),
                 new PoolRollout.Status(
                         PoolRollout.Phase.HELD,
                         "Settle",
@@ -85,7 +92,8 @@ class CrdTest {
                                 List.of(new PoolRollout.StartedNode("a", "uid")),
                                 List.of("b"),
                                 NOW),
-                        1));
+                        1,
+                        List.of(new PoolRollout.OtherHold("Freeze", "m", "a", Instant.EPOCH))));
 
         // Applying refuses any field that the schema lacks.
         world.apply(object("PoolRollout", rollout.name(), rollout.spec(), rollout.status()));
@@ -108,7 +116,9 @@ class CrdTest {
                 holder,
                 new ConfigRepository.Forge(ConfigRepository.ForgeKind.GITEA, "http://a", secret),
                 holder,
-                "http://b");
+                "http://b",
+                List.of(new ConfigRepository.Receiver(
+                        ConfigRepository.ReceiverKind.SLACK, new SecretRef("chat"), List.of("Held"))));
         var report = new CommitReport(
                 "abc",
                 "p",

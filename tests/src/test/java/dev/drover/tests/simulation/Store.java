@@ -59,7 +59,8 @@ final class Store {
                     null,
                     null,
                     null,
-                    null),
+                    null,
+                    List.of()),
             ConfigRepository.Status.NONE);
     private long version;
 

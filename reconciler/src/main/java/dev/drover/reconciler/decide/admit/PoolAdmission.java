@@ -9,6 +9,7 @@ import dev.drover.reconciler.effect.Inputs;
 import dev.drover.reconciler.engine.Engine;
 import dev.drover.reconciler.engine.Readiness;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The answer to one pool's request.
@@ -18,7 +19,7 @@ import java.util.Optional;
  */
 public record PoolAdmission(PoolGate gate, Verdict policy, Verdict verdict) {
     public static PoolAdmission decide(PoolGate.Answers answers, CommitAdmission commit, Engine engine, Inputs inputs) {
-        Verdict policy = answers.onCommit().then(answers::onRollout);
+        Verdict policy = answers.onCommit().then(answers::onRollout).alongWith(Stream.of(answers.onRollout()));
         Verdict verdict = answers.gate()
                 .pool()
                 .request()

@@ -30,10 +30,11 @@ final class ProgressText {
         String count = status.progress().summary();
         if (verdict instanceof Verdict.Hold hold && hold.rule() != Rule.CHECKING) {
             return status.explained(
-                    hold.rule().reason(),
-                    count + "; " + hold.summary(now) + obstacle(pool, node -> isStuck(node, now)),
-                    hold.advice(),
-                    hold.until().orElse(null));
+                            hold.rule().reason(),
+                            count + "; " + hold.summary(now) + obstacle(pool, node -> isStuck(node, now)),
+                            hold.advice(),
+                            hold.until().orElse(null))
+                    .alsoHeldBy(OtherHolds.of(hold, now));
         }
         List<NodeProgress> out = UnavailableLimit.nodesFillingLimit(
                 status.disruption(), pool.pool().maxUnavailable(), pool.nodes());

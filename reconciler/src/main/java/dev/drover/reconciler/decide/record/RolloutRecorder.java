@@ -34,12 +34,13 @@ public final class RolloutRecorder {
 
     public void record(
             List<PoolDecision> decisions, FleetSnapshot fleet, Engine engine, Inputs inputs, Effects.Builder effects) {
-        decisions.forEach(decision -> record(decision, engine, inputs, effects));
+        decisions.forEach(decision -> record(decision, fleet, engine, inputs, effects));
         forgetRemovedPools(fleet, inputs, effects);
         fleet.upgradeBlocks().values().forEach(block -> block.until().ifPresent(effects::wakeAt));
     }
 
-    private void record(PoolDecision decision, Engine engine, Inputs inputs, Effects.Builder effects) {
+    private void record(
+            PoolDecision decision, FleetSnapshot fleet, Engine engine, Inputs inputs, Effects.Builder effects) {
         PoolSnapshot pool = decision.pool();
         Instant now = inputs.now();
         if (pool.current().isEmpty() && !pool.target().isEmpty()) {
@@ -47,7 +48,7 @@ public final class RolloutRecorder {
             return;
         }
         pool.current().ifPresent(current -> writeCurrent(pool, current, decision.queue(), now, effects));
-        pool.request().ifPresent(request -> writeRequest(decision.admission(), request, now, effects));
+        pool.request().ifPresent(request -> writeRequest(decision.admission(), request, fleet, now, effects));
         pool.history().rollouts().stream()
                 .filter(rollout -> isOutdated(rollout, pool))
                 .forEach(rollout -> effects.add(RolloutWrites.supersession(rollout, now)));
@@ -64,7 +65,7 @@ public final class RolloutRecorder {
         PoolSnapshot pool = decision.pool();
         Stream<Instant> holds = Stream.of(
                         decision.admission().verdict(), decision.queue().hold())
-                .flatMap(verdict -> verdict.endsAt().stream());
+                .flatMap(verdict -> Stream.concat(verdict.endsAt().stream(), OtherHolds.ends(verdict)));
         Stream<Instant> nodes = pool.nodes().stream()
                 .filter(NodeProgress::isUpdating)
                 .flatMap(node ->
@@ -130,8 +131,11 @@ public final class RolloutRecorder {
     }
 
     private static void writeRequest(
-            PoolAdmission admission, TargetRequest request, Instant now, Effects.Builder effects) {
+            PoolAdmission admission, TargetRequest request, FleetSnapshot fleet, Instant now, Effects.Builder effects) {
         PoolRollout record = request.record();
+        if (record.spec().summary() == null) {
+            record = record.with(record.spec().summarized(fleet.summarize(request)));
+        }
         PoolRollout.Progress progress =
                 PoolRollout.Progress.before(request.nodes(), request.nodes() - request.outdated());
         PoolRollout.Status status = record.status()
@@ -145,16 +149,17 @@ public final class RolloutRecorder {
             status = status.progressing(now, record.spec().retries()).explained("", progress.summary(), "", null);
         } else if (verdict instanceof Verdict.Hold hold) {
             status = status.explained(
-                    hold.rule().reason(),
-                    hold.summary(now),
-                    hold.advice(),
-                    hold.until().orElse(null));
+                            hold.rule().reason(),
+                            hold.summary(now),
+                            hold.advice(),
+                            hold.until().orElse(null))
+                    .alsoHeldBy(OtherHolds.of(hold, now));
         } else if (verdict instanceof Verdict.Deny deny) {
             status = status.explained(deny.rule().reason(), deny.summary(now), deny.advice(), null);
         } else {
             status = status.explained("", "about to start", "", null);
         }
-        if (!request.recorded() || !status.equals(record.status())) {
+        if (!request.recorded() || !record.with(status).equals(request.record())) {
             effects.add(RolloutWrites.update(record, status));
         }
     }

@@ -27,6 +27,9 @@ final class CommitReports {
     /** Those that a forge still has to hear of stay longer, as far as the {@link StatusBudget} allows. */
     private static final int KEPT = 30;
 
+    /** Errors take room, and the status is written again whenever a count moves. */
+    private static final int KEPT_WITH_ERRORS = 5;
+
     static final String SUPERSEDED = "superseded by a later commit";
 
     private final FleetSnapshot snapshot;
@@ -70,7 +73,18 @@ final class CommitReports {
                 List.of(),
                 false,
                 List.of(),
-                new Push(added, push.removed()));
+                new Push(added, push.removed()),
+                commit.author(),
+                CommitReport.Errors.NONE);
+    }
+
+    static CommitReport withErrorsOfHead(CommitReport report, Inputs inputs) {
+        return inputs.source()
+                .head()
+                .filter(head -> head.commit().is(report.commit(), report.path()))
+                .map(head -> report.with(
+                        head instanceof Revision.Rejected rejected ? rejected.errors() : CommitReport.Errors.NONE))
+                .orElse(report);
     }
 
     /** The lookups that these reports wait for. */
@@ -98,7 +112,10 @@ final class CommitReports {
             CommitReport next =
                     acknowledged(report, isOver(report) ? report : advance(report, updated.isEmpty(), before));
             if (updated.size() < KEPT || !next.reported()) {
-                updated.add(next);
+                updated.add(
+                        updated.size() < KEPT_WITH_ERRORS
+                                ? withErrorsOfHead(next, inputs)
+                                : next.with(CommitReport.Errors.NONE));
             }
         }
         return updated;

@@ -43,7 +43,10 @@ final class ObserveModeReports {
                                 && earlier.pools().stream()
                                         .anyMatch(pool -> !pool.rollout().isEmpty())));
         return Stream.concat(
-                        Stream.of(report.state() == State.SUCCESS ? report : observe(report, snapshot, inputs)),
+                        Stream.of(
+                                report.state() == State.SUCCESS
+                                        ? report
+                                        : CommitReports.withErrorsOfHead(observe(report, snapshot, inputs), inputs)),
                         applied)
                 .toList();
     }
@@ -77,7 +80,8 @@ final class ObserveModeReports {
                             would
                                     + (verdict instanceof Verdict.Hold hold
                                             ? ", held: " + hold.rule().label()
-                                            : ""));
+                                            : ""),
+                            snapshot.summarize(request));
                 }))
                 .toList();
         String summary = pools.stream()

@@ -33,6 +33,12 @@ final class RepositoryConditions {
                         next(Status.SOURCE_READY, inputs.source().fetch(), before, now),
                         next(Status.CONFIG_VALID, validity, before, now),
                         next(Status.STATUSES_REPORTED, inputs.reporting().outcome(), before, now),
+                        next(Status.NOTIFICATIONS_SENT, inputs.reporting().notifications(), before, now)
+                                .filter(unused -> inputs.cluster()
+                                        .repository()
+                                        .filter(found ->
+                                                !found.spec().receivers().isEmpty())
+                                        .isPresent()),
                         next(Status.DEGRADED, Optional.of(degradation(snapshot, writeFault)), before, now))
                 .flatMap(Optional::stream)
                 .toList();

@@ -95,7 +95,7 @@ final class StatusBudget {
         CommitReport ended = report.state() == State.PENDING
                 ? report.with(State.SUPERSEDED, CommitReports.SUPERSEDED, List.of())
                 : report.with(report.state(), report.description(), List.of());
-        return report.reported() ? ended.asReported() : ended;
+        return (report.reported() ? ended.asReported() : ended).with(CommitReport.Errors.NONE);
     }
 
     /** Just enough to give the forge its last status. */

@@ -1,11 +1,16 @@
 package dev.drover.reconciler.decide.snapshot;
 
+import dev.drover.model.config.Repository;
+import dev.drover.model.kind.ChangeSummary;
+import dev.drover.model.plan.ChangeSummaries;
 import dev.drover.policy.Verdict;
 import dev.drover.reconciler.state.Membership;
 import dev.drover.reconciler.state.Outcome;
+import dev.drover.reconciler.state.Revision;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What is asked of each pool, and where it stands.
@@ -49,6 +54,20 @@ public record FleetSnapshot(
                         || affected().stream()
                                 .map(pool -> pool.request().orElseThrow().proposal())
                                 .anyMatch(proposal -> proposal.removal().isPresent() && !proposal.approved()));
+    }
+
+    /** What the request changes, for people. */
+    public ChangeSummary summarize(TargetRequest request) {
+        Optional<Revision.Commit> commit = Stream.concat(revisions.pending().stream(), revisions.base().stream())
+                .map(Revision::commit)
+                .filter(found -> found.sha().equals(request.record().spec().commit()))
+                .findFirst();
+        return ChangeSummaries.of(
+                commit.map(Revision.Commit::author).orElse(""),
+                commit.map(Revision.Commit::subject).orElse(""),
+                desired.disruptionPolicy().impact(request.proposal().change()),
+                revisions.base().map(Revision.Valid::repository).orElse(Repository.EMPTY),
+                revisions.pending().map(Revision.Valid::repository).orElse(Repository.EMPTY));
     }
 
     public boolean gainsNodes(String pool) {

@@ -36,7 +36,8 @@ final class NodeAttempts {
 
     /** Sends a node that has not been changed back to the config that it runs. Its daemon then asks for the uncordon. */
     static NodeState back(NodeState node, Instant now) {
-        return begin(node, node.annotation(NodeAnnotations.CURRENT_CONFIG), Disruption.NONE, now);
+        return begin(node, node.annotation(NodeAnnotations.CURRENT_CONFIG), Disruption.NONE, now)
+                .annotated(NodeAnnotations.COMMIT, "");
     }
 
     /** Whether a recorded and admitted rollout made the node's attempt. */

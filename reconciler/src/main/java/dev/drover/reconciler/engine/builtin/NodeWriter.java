@@ -5,6 +5,7 @@ import dev.drover.model.kind.KubeEvent;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.model.node.NodePhase;
+import dev.drover.model.text.Text;
 import dev.drover.reconciler.effect.Effects;
 import dev.drover.reconciler.effect.Inputs;
 import dev.drover.reconciler.engine.Dispatch;
@@ -12,6 +13,7 @@ import dev.drover.reconciler.engine.NodeProgress;
 import dev.drover.reconciler.engine.PoolOrder;
 import dev.drover.reconciler.engine.ProgressDeadline;
 import dev.drover.reconciler.engine.RolloutAttempt;
+import dev.drover.reconciler.state.Commits;
 import dev.drover.reconciler.state.NodeState;
 import java.time.Instant;
 import java.util.Comparator;
@@ -38,9 +40,21 @@ final class NodeWriter {
                                     NodeAnnotations.ROLLOUT,
                                     RolloutAttempt.of(rollout).toString())
                             .annotated(order.policy().safeguards().annotations())
+                            .annotated(NodeAnnotations.COMMIT, commitOf(rollout.spec()))
                             .annotated(NodeAnnotations.JOINED, start.joins() ? "true" : "")
                             .annotated(NodeAnnotations.WITHDRAWN, ""));
         }
+    }
+
+    private static String commitOf(PoolRollout.Spec rollout) {
+        return rollout.commit() == null
+                ? ""
+                : Text.oneLine(
+                        Commits.abbreviate(rollout.commit()) + " "
+                                + (rollout.summary() == null
+                                        ? ""
+                                        : rollout.summary().subject()),
+                        80);
     }
 
     /** Everything but starting: drains, deadlines, taints and the drift policy. */

@@ -65,7 +65,9 @@ class CommitWordingTest {
                 List.of(),
                 false,
                 List.of(),
-                new Push(List.of(), List.of("aaaa")));
+                new Push(List.of(), List.of("aaaa")),
+                "",
+                CommitReport.Errors.NONE);
         CommitReport head = report("bbbb", State.PENDING, "");
 
         assertThat(List.of(

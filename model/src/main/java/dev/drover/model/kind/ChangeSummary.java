@@ -1,0 +1,42 @@
+package dev.drover.model.kind;
+
+import dev.drover.model.change.Disruption;
+import dev.drover.model.text.Text;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What a rollout changes, in words that anyone may read: no file's content, and no secret.
+ *
+ * @param author of the commit that asked for it; empty, like the subject, when no commit did
+ * @param omitted how many items did not fit
+ */
+public record ChangeSummary(String author, String subject, List<Item> items, int omitted) {
+    /**
+     * One thing that changes on a node.
+     *
+     * @param kind such as file, unit, user, kernelArguments or extensions
+     * @param verb added, changed or removed
+     * @param details such as "adds audit=1"
+     */
+    public record Item(String kind, String name, String verb, List<String> details, Disruption disruption) {
+        /** Such as "/etc/motd added", or "kernel arguments: adds audit=1". */
+        public String brief() {
+            return isList() && !details.isEmpty() ? name + ": " + Text.some(details, 3) : name + " " + verb;
+        }
+
+        private boolean isList() {
+            return Set.of("kernelArguments", "extensions", "user").contains(kind);
+        }
+    }
+
+    /** The first few items in a few words each, and then how many more there are. */
+    public List<String> brief(int most) {
+        int more = Math.max(0, items.size() - most) + omitted;
+        return Stream.concat(
+                        items.stream().limit(most).map(Item::brief),
+                        Stream.of("and " + more + " more").filter(unused -> more > 0))
+                .toList();
+    }
+}
