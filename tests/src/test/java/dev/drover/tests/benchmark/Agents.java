@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -23,7 +24,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Stands in for the daemon of every worker. It speaks the MCO's annotation protocol and nothing more, and acts at once. */
+/** Stands in for the daemon of every worker. It speaks the MCO's annotation protocol and nothing more. */
 final class Agents implements AutoCloseable {
     /** A node's side of the protocol. */
     record Seen(String name, String current, String desired, String state, String requested, String granted) {
@@ -48,10 +49,13 @@ final class Agents implements AutoCloseable {
     private final Map<String, Map<String, String>> lastWritten = new HashMap<>();
     private final AtomicLong writes = new AtomicLong();
     private final BareClient client;
+    private final Function<String, Duration> updateTime;
     private volatile Consumer<Seen> observer = node -> {};
     private volatile boolean closed;
 
-    Agents(BareClient client) {
+    /** A node waits for its update time once it is drained, and does all else at once. */
+    Agents(BareClient client, Function<String, Duration> updateTime) {
+        this.updateTime = updateTime;
         this.client = client;
         String version = client.get(BareClient.NODES + "?limit=1")
                 .at("/metadata/resourceVersion")
@@ -104,7 +108,8 @@ final class Agents implements AutoCloseable {
         observer.accept(node);
         Map<String, String> next = next(node);
         if (!next.isEmpty() && !next.equals(lastWritten.put(node.name(), next))) {
-            workers.start(() -> {
+            boolean updates = next.getOrDefault(DESIRED_DRAIN, "").startsWith(UNCORDON_PREFIX);
+            workers.startAfter(updates ? updateTime.apply(node.name()) : Duration.ZERO, () -> {
                 client.patch(
                         BareClient.NODES + "/" + node.name(),
                         "{\"metadata\":{\"annotations\":" + annotations(next) + "}}");

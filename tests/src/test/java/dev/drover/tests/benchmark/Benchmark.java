@@ -1,11 +1,8 @@
 package dev.drover.tests.benchmark;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.drover.sandbox.process.Command;
 import dev.drover.sandbox.process.Disk;
 import dev.drover.tests.harness.World;
-import io.fabric8.kubernetes.client.Config;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,11 +49,7 @@ class Benchmark {
 
     /** A controller that someone else runs, in a cluster that has a rendered worker pool and no nodes. */
     private static Figures measureAnother(Path kubeconfig, int size) throws Exception {
-        BareClient client = new BareClient(Config.fromKubeconfig(kubeconfig.toFile()));
-        assertThat(client.get(BareClient.NODES + "?limit=1").path("items").isEmpty())
-                .as("the cluster must have no nodes, since the benchmark would reboot them")
-                .isTrue();
-        client.patch(Fleet.POOL, "{\"spec\":{\"maxUnavailable\":\"10%\"}}");
+        BareClient client = Fleet.clientOfAnother(kubeconfig);
         Figures figures = new Figures(size);
         try (Fleet fleet = new Fleet(client, size, Fleet.target(client))) {
             fleet.awaitUpdated();

@@ -9,6 +9,8 @@ import java.util.stream.IntStream;
 
 /** Worker nodes as large as a kubelet makes them: the usual labels, conditions and addresses, and 50 images. */
 final class FakeNodes {
+    static final int ZONES = 3;
+
     private static final int IMAGES = 50;
     private static final String NODE = """
             {"apiVersion": "v1", "kind": "Node",
@@ -36,11 +38,15 @@ final class FakeNodes {
         return IntStream.range(0, count).mapToObj("worker-%05d"::formatted).toList();
     }
 
+    static int zone(String name) {
+        return Integer.parseInt(name.substring(name.indexOf('-') + 1)) % ZONES;
+    }
+
     static String json(String name, String config) {
         Random random = new Random(name.hashCode());
         JsonNode node = BareClient.parse(NODE.replace("NAME", name)
                 .replace("CONFIG", config)
-                .replace("ZONE", "north-" + random.nextInt(3))
+                .replace("ZONE", "north-" + zone(name))
                 .replace("\"ID\"", '"' + hex(random, 16) + '"'));
         ArrayNode conditions = node.withArray("/status/conditions");
         for (String type : List.of("MemoryPressure", "DiskPressure", "PIDPressure", "Ready")) {

@@ -1,12 +1,18 @@
 package dev.drover.tests.benchmark;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.sandbox.process.Wait;
+import io.fabric8.kubernetes.client.Config;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 
 /** Fake workers in a cluster, and what can be measured of any controller that rolls them. */
 final class Fleet implements AutoCloseable {
@@ -24,13 +30,28 @@ final class Fleet implements AutoCloseable {
     private final List<String> names;
     private final Agents agents;
 
+    /** Of nodes that update at once. */
     Fleet(BareClient client, int size, String config) {
+        this(client, size, config, node -> Duration.ZERO);
+    }
+
+    Fleet(BareClient client, int size, String config, Function<String, Duration> updateTime) {
         this.client = client;
         names = FakeNodes.names(size);
         try (Workers workers = new Workers()) {
             workers.forEach(names, name -> client.create(BareClient.NODES, FakeNodes.json(name, config)));
         }
-        agents = new Agents(client);
+        agents = new Agents(client, updateTime);
+    }
+
+    /** Prepares the cluster of a controller that someone else runs. */
+    static BareClient clientOfAnother(Path kubeconfig) throws Exception {
+        BareClient client = new BareClient(Config.fromKubeconfig(kubeconfig.toFile()));
+        assertThat(client.get(BareClient.NODES + "?limit=1").path("items").isEmpty())
+                .as("the cluster must have no nodes, since the benchmark would reboot them")
+                .isTrue();
+        client.patch(POOL, "{\"spec\":{\"maxUnavailable\":\"10%\"}}");
+        return client;
     }
 
     static String target(BareClient client) {
@@ -58,8 +79,7 @@ final class Fleet implements AutoCloseable {
     Duration rollOut(Figures figures) {
         Writes before = awaitQuiet();
         long agentsBefore = agents.writes();
-        Progress progress = time();
-        client.create(CONFIGS, CONFIG);
+        Progress progress = startRollout();
         figures.add("First node targeted", agents.await(progress.firstTargeted()));
         Duration whole = agents.await(progress.allDone());
         figures.add("Whole rollout", whole);
@@ -72,6 +92,20 @@ final class Fleet implements AutoCloseable {
         figures.add("Controller's writes per node, of every kind", "%.2f", writes.total() / (double) names.size());
         System.out.println(writes);
         return whole;
+    }
+
+    /** Creates a MachineConfig. */
+    Progress startRollout() {
+        Progress progress = time();
+        client.create(CONFIGS, CONFIG);
+        return progress;
+    }
+
+    /** The time of the whole rollout, unless it has not ended within the limit. */
+    Optional<Duration> awaitEnd(Progress progress, Duration limit) {
+        return agents.await(progress.allDone()
+                .thenApply(Optional::of)
+                .completeOnTimeout(Optional.empty(), limit.toMillis(), TimeUnit.MILLISECONDS));
     }
 
     Duration untilFirstTargeted(Runnable cause) {

@@ -16,14 +16,18 @@ import java.util.stream.Stream;
 
 /** {@code ./drover} as users start it, with the launcher's own JVM flags. */
 final class Launched implements AutoCloseable {
-    private static final String LAUNCHER = World.ROOT.resolve("drover").toString();
+    static final Path THIS_CHECKOUT = World.ROOT.resolve("drover");
 
     private final Process process;
     private final Path log;
 
     Launched(Access access, Path dir, String... arguments) throws IOException {
+        this(THIS_CHECKOUT, access, dir, arguments);
+    }
+
+    Launched(Path launcher, Access access, Path dir, String... arguments) throws IOException {
         log = Files.createTempFile(dir, arguments[0], ".log");
-        List<String> command = new ArrayList<>(List.of(LAUNCHER));
+        List<String> command = new ArrayList<>(List.of(launcher.toString()));
         command.addAll(List.of(arguments));
         command.add("--kubeconfig=" + access.writeKubeconfig(Path.of(log + ".kubeconfig")));
         process = new ProcessBuilder(command)
@@ -35,7 +39,7 @@ final class Launched implements AutoCloseable {
 
     /** Has the launcher build the jar if it must, so that no measurement includes that. */
     static void build() {
-        Command.output(new ProcessBuilder(LAUNCHER, "--version"));
+        Command.output(new ProcessBuilder(THIS_CHECKOUT.toString(), "--version"));
     }
 
     void awaitLog(String text) {

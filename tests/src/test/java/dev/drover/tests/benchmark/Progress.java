@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /** Times one rollout, from the moment it is made, by what the agents see. */
@@ -12,7 +13,7 @@ final class Progress implements Consumer<Agents.Seen> {
     private final CompletableFuture<Duration> firstTargeted = new CompletableFuture<>();
     private final CompletableFuture<Duration> allDone = new CompletableFuture<>();
     private final Set<String> updating = new HashSet<>();
-    private final Set<String> done = new HashSet<>();
+    private final Set<String> done = ConcurrentHashMap.newKeySet();
     private final int nodes;
     private final String from;
     private volatile int mostAtOnce;
@@ -47,6 +48,10 @@ final class Progress implements Consumer<Agents.Seen> {
 
     CompletableFuture<Duration> allDone() {
         return allDone;
+    }
+
+    int doneCount() {
+        return done.size();
     }
 
     int mostAtOnce() {

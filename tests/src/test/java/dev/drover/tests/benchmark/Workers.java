@@ -1,7 +1,9 @@
 package dev.drover.tests.benchmark;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -13,7 +15,14 @@ final class Workers implements AutoCloseable {
     private final CompletableFuture<Void> failure = new CompletableFuture<>();
 
     CompletableFuture<Void> start(Runnable work) {
-        return CompletableFuture.runAsync(work, threads).whenComplete((done, error) -> {
+        return startAfter(Duration.ZERO, work);
+    }
+
+    CompletableFuture<Void> startAfter(Duration delay, Runnable work) {
+        Executor executor = delay.isZero()
+                ? threads
+                : CompletableFuture.delayedExecutor(delay.toNanos(), TimeUnit.NANOSECONDS, threads);
+        return CompletableFuture.runAsync(work, executor).whenComplete((done, error) -> {
             if (error != null) {
                 failure.completeExceptionally(error);
             }
