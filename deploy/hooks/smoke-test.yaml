@@ -10,10 +10,6 @@ spec:
   jobTemplate:
     spec:
       backoffLimit: 1
-      # The drain of another node may evict this pod. That is no failure of the hook.
-      podFailurePolicy:
-        rules:
-          - {action: Ignore, onPodConditions: [{type: DisruptionTarget}]}
       template:
         spec:
           restartPolicy: Never
