@@ -71,4 +71,10 @@ public record Change(NodeConfig from, NodeConfig to, List<Difference> difference
     private static <V> Optional<V> at(Map<String, V> map, String key) {
         return Optional.ofNullable(map.get(key));
     }
+
+    /** Whether a file takes another value from the same key of a Secret. */
+    public boolean rotatesSecrets() {
+        return differences(Difference.OfPath.class).stream()
+                .anyMatch(path -> path.rotation().isPresent());
+    }
 }

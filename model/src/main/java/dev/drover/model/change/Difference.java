@@ -3,6 +3,8 @@ package dev.drover.model.change;
 import dev.drover.model.effect.Account;
 import dev.drover.model.effect.OsImage;
 import dev.drover.model.effect.PathEntry;
+import dev.drover.model.effect.SecretReference;
+import dev.drover.model.effect.SecretVersion;
 import dev.drover.model.effect.Unit;
 import java.util.List;
 import java.util.Optional;
@@ -14,6 +16,19 @@ public sealed interface Difference {
     String subject();
 
     record OfPath(String path, Optional<PathEntry> before, Optional<PathEntry> after) implements Difference {
+        /** The key of a Secret from which the file takes another value than before. */
+        public Optional<SecretReference> rotation() {
+            return before.orElse(null) instanceof PathEntry.File old
+                            && after.orElse(null) instanceof PathEntry.File now
+                            && !old.content().equals(now.content())
+                    ? reference(now).filter(reference -> reference(old).equals(Optional.of(reference)))
+                    : Optional.empty();
+        }
+
+        private static Optional<SecretReference> reference(PathEntry.File file) {
+            return file.content().secret().map(SecretVersion::reference);
+        }
+
         @Override
         public String subject() {
             return path;

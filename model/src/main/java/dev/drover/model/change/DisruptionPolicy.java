@@ -51,7 +51,7 @@ public record DisruptionPolicy(Map<String, List<Action>> files, Map<String, List
     /**
      * The same, for one host.
      *
-     * @param onHost what stands on one host for an action of the MCO's defaults, which name OpenShift's units
+     * @param onHost what stands on one host for an action on a unit that it lacks; a reboot, if nothing does
      */
     public Impact impact(Change change, Function<Action, List<Action>> onHost) {
         return new Impact(change.differences().stream()
@@ -116,10 +116,19 @@ public record DisruptionPolicy(Map<String, List<Action>> files, Map<String, List
             Map<String, List<Action>> defaults,
             Function<Action, List<Action>> onHost) {
         return Optional.ofNullable(own.get(key))
+                .map(actions -> actions.stream()
+                        .flatMap(action -> ownAction(action, onHost).stream())
+                        .toList())
                 .or(() -> Optional.ofNullable(defaults.get(key))
                         .map(actions -> actions.stream()
                                 .map(onHost)
                                 .flatMap(List::stream)
                                 .toList()));
+    }
+
+    /** A restart that nothing stands for is kept, so that the host refuses it and does not reboot for a misspelt name. */
+    private static List<Action> ownAction(Action action, Function<Action, List<Action>> onHost) {
+        List<Action> instead = action instanceof Action.Restart ? onHost.apply(action) : List.of(action);
+        return instead.equals(REBOOT) ? List.of(action) : instead;
     }
 }

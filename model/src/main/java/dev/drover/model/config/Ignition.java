@@ -36,8 +36,12 @@ public record Ignition(List<Entry> entries, List<Unit> units, List<User> users, 
     public record File(Node node, Optional<Integer> mode, Optional<Source> source, boolean gzip, Optional<String> hash)
             implements Entry {}
 
-    /** A data URL as it was spelled, and what it decodes to. */
+    /** A data URL as it was spelled, and what it decodes to; or a reference to a Secret, and a stand-in for its value. */
     public record Source(String url, boolean gzip, Content content) {
+        public boolean isSecret() {
+            return content.secret().isPresent();
+        }
+
         public boolean matches(String hash) {
             return hash.equalsIgnoreCase(
                     hash.startsWith("sha256-") ? "sha256-" + content.sha256() : "sha512-" + content.sha512());

@@ -1,10 +1,12 @@
 package dev.drover.model.config;
 
 import dev.drover.model.Place;
+import dev.drover.model.effect.Content;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** A MachineConfig. Whatever Ignition version it was written in, it is held as version 3. */
 public record MachineConfig(
@@ -42,5 +44,13 @@ public record MachineConfig(
     /** Whether one of the MCO's controllers wrote it. */
     public boolean generated() {
         return annotations.containsKey(GENERATED_BY);
+    }
+
+    /** The contents of its files that come from Secrets. */
+    public Stream<Content> secretContents() {
+        return spec.ignition().entries().stream()
+                .flatMap(entry -> entry instanceof Ignition.File file ? file.source().stream() : Stream.empty())
+                .map(Ignition.Source::content)
+                .filter(content -> content.secret().isPresent());
     }
 }

@@ -29,16 +29,29 @@ public final class Content {
     private final byte[] stored;
     private final boolean gzipped;
     private final int size;
+    private final Optional<SecretVersion> secret;
     private final Map<String, String> digests = new ConcurrentHashMap<>(2);
 
-    private Content(byte[] stored, boolean gzipped, int size) {
+    private Content(byte[] stored, boolean gzipped, int size, Optional<SecretVersion> secret) {
+        this.secret = secret;
         this.stored = stored;
         this.gzipped = gzipped;
         this.size = size;
     }
 
     public static Content of(byte[] bytes) {
-        return new Content(bytes.clone(), false, bytes.length);
+        return new Content(bytes.clone(), false, bytes.length, Optional.empty());
+    }
+
+    /** The value of a Secret's key. */
+    public static Content ofSecret(SecretReference reference, String salt, byte[] value) {
+        return new Content(value.clone(), false, value.length, Optional.of(SecretVersion.of(reference, salt, value)));
+    }
+
+    /** Stands in for a value that is withheld, or with an empty id for one that has not been looked up. */
+    public static Content standIn(SecretReference reference, String id) {
+        byte[] bytes = (reference.url() + '\0' + id).getBytes(StandardCharsets.UTF_8);
+        return new Content(bytes, false, bytes.length, Optional.of(new SecretVersion(reference, "", id)));
     }
 
     public static Content of(String text) {
@@ -60,7 +73,7 @@ public final class Content {
                     return Optional.empty();
                 }
             }
-            return Optional.of(new Content(gzip.clone(), true, size));
+            return Optional.of(new Content(gzip.clone(), true, size, Optional.empty()));
         }
     }
 
@@ -93,6 +106,11 @@ public final class Content {
         } catch (CharacterCodingException e) {
             return Optional.empty();
         }
+    }
+
+    /** The Secret that the bytes are from. It is no part of equality, since a node gets the same file either way. */
+    public Optional<SecretVersion> secret() {
+        return secret;
     }
 
     public int size() {
@@ -132,6 +150,6 @@ public final class Content {
 
     @Override
     public String toString() {
-        return size + " bytes";
+        return secret.map(SecretVersion::toString).orElse(size + " bytes");
     }
 }

@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.SortedSet;
+import java.util.TreeMap;
 
 /**
  * The effect of a rendered config. Two that are equal leave a node in the same state.
@@ -30,5 +31,16 @@ public record NodeConfig(
 
     public NodeConfig with(OsImage otherOs) {
         return new NodeConfig(paths, units, accounts, kernelArguments, extensions, otherOs, installOnly);
+    }
+
+    /** By path, the contents that come from Secrets. */
+    public SortedMap<String, Content> secretFiles() {
+        SortedMap<String, Content> files = new TreeMap<>();
+        paths.forEach((path, entry) -> {
+            if (entry instanceof PathEntry.File file && file.content().secret().isPresent()) {
+                files.put(path, file.content());
+            }
+        });
+        return files;
     }
 }

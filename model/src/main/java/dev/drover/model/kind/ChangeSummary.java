@@ -3,6 +3,7 @@ package dev.drover.model.kind;
 import dev.drover.model.change.Disruption;
 import dev.drover.model.text.Text;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -13,11 +14,14 @@ import java.util.stream.Stream;
  * @param omitted how many items did not fit
  */
 public record ChangeSummary(String author, String subject, List<Item> items, int omitted) {
+    /** The verb of an item that is a Secret's key, from which files take a new value. */
+    public static final String ROTATED = "rotated";
+
     /**
      * One thing that changes on a node.
      *
      * @param kind such as file, unit, user, kernelArguments or extensions
-     * @param verb added, changed or removed
+     * @param verb added, changed, removed or rotated
      * @param details such as "adds audit=1"
      */
     public record Item(String kind, String name, String verb, List<String> details, Disruption disruption) {
@@ -38,5 +42,14 @@ public record ChangeSummary(String author, String subject, List<Item> items, int
                         items.stream().limit(most).map(Item::brief),
                         Stream.of("and " + more + " more").filter(unused -> more > 0))
                 .toList();
+    }
+
+    /** Such as "rotation of Secret mirror/auth", if it brings the new value of one. */
+    public Optional<String> rotation() {
+        List<String> secrets = items.stream()
+                .filter(item -> item.verb().equals(ROTATED))
+                .map(Item::name)
+                .toList();
+        return secrets.isEmpty() ? Optional.empty() : Optional.of("rotation of " + Text.some(secrets, 3));
     }
 }

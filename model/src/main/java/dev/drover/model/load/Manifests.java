@@ -25,9 +25,19 @@ import java.util.function.Function;
 public final class Manifests {
     private Manifests() {}
 
-    /** Takes rendered configs too, and needs no role label. */
+    /** Takes rendered configs too, and needs no role label. Only a config from Git may refer to a Secret. */
     public static Checked<MachineConfig> machineConfig(JsonNode json, EngineKind engine) {
-        return read(json, MachineConfig.KIND, object -> MachineConfigParser.parse(object, engine));
+        return read(json, MachineConfig.KIND, object -> {
+            Parsed<MachineConfig> parsed = MachineConfigParser.parse(object, engine);
+            parsed.value()
+                    .secretContents()
+                    .flatMap(content -> content.secret().stream())
+                    .filter(secret -> !secret.isResolved())
+                    .forEach(secret -> object.error(
+                            secret + " is resolved only in a config that comes from Git",
+                            "move this config into the repository"));
+            return parsed;
+        });
     }
 
     public static Checked<Pool> pool(JsonNode json) {

@@ -2,7 +2,9 @@ package dev.drover.model.parse;
 
 import dev.drover.model.Limits;
 import dev.drover.model.config.Ignition;
+import dev.drover.model.config.SecretUrls;
 import dev.drover.model.effect.Content;
+import dev.drover.model.effect.SecretReference;
 import dev.drover.model.text.Spaces;
 import dev.drover.model.text.Text;
 import dev.drover.model.yaml.Field;
@@ -10,6 +12,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Base64;
 import java.util.HexFormat;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,9 +33,29 @@ final class DataUrls {
 
     static Optional<Ignition.Source> read(Field field, boolean gzip) {
         return field.text()
-                .flatMap(url -> decode(url, field)
-                        .flatMap(bytes -> gzip ? gunzip(bytes, field) : Optional.of(Content.of(bytes)))
-                        .map(content -> new Ignition.Source(url, gzip, content)));
+                .flatMap(url -> content(url, field, gzip).map(content -> new Ignition.Source(url, gzip, content)));
+    }
+
+    private static Optional<Content> content(String url, Field field, boolean gzip) {
+        if (url.toLowerCase(Locale.ROOT).startsWith("secret")) {
+            return standIn(url, field, gzip);
+        }
+        return decode(url, field)
+                .flatMap(bytes -> SecretUrls.content(url, bytes)
+                        .or(() -> gzip ? gunzip(bytes, field) : Optional.of(Content.of(bytes))));
+    }
+
+    /** A malformed reference is not quoted, since it may be the value itself. */
+    private static Optional<Content> standIn(String url, Field field, boolean gzip) {
+        Optional<SecretReference> reference = SecretUrls.reference(url);
+        if (reference.isEmpty()) {
+            field.error(
+                    "this is not a valid reference to a Secret",
+                    "write secret:NAME/KEY, with no space and no namespace; the Secret is in drover-system");
+        } else if (gzip) {
+            field.error("a file from a Secret cannot be compressed", "remove compression, and store the file as it is");
+        }
+        return reference.map(found -> Content.standIn(found, ""));
     }
 
     private static Optional<byte[]> decode(String url, Field field) {
@@ -43,7 +66,7 @@ final class DataUrls {
         } else if (!url.startsWith("data:")) {
             field.error(
                     "the source is not a data: URL, and a running node fetches nothing",
-                    "embed the file, as data:;base64,BASE64");
+                    "embed the file, as data:;base64,BASE64, or name a Secret, as secret:NAME/KEY");
         } else if (!head.lookingAt()) {
             field.error(
                     "the data: URL does not start as it should",

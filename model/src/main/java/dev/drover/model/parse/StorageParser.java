@@ -1,6 +1,7 @@
 package dev.drover.model.parse;
 
 import dev.drover.model.config.Ignition;
+import dev.drover.model.config.SecretUrls;
 import dev.drover.model.effect.Content;
 import dev.drover.model.text.Text;
 import dev.drover.model.yaml.Field;
@@ -71,7 +72,8 @@ record StorageParser(boolean legacy) {
         Optional<Ignition.Source> source = DataUrls.read(contents.get("source"), gzip);
         return new Ignition.File(
                 node,
-                mode(field.get("mode"), 0777),
+                mode(field.get("mode"), 0777)
+                        .or(() -> source.filter(Ignition.Source::isSecret).map(secret -> SecretUrls.DEFAULT_MODE)),
                 source,
                 gzip,
                 hash(contents.get("verification").mapping().get("hash"), source));
@@ -163,6 +165,10 @@ record StorageParser(boolean legacy) {
         Optional<String> hash = field.text();
         if (hash.isPresent() && !HASH.matcher(hash.get()).matches()) {
             field.error("the hash is malformed", "write sha256- or sha512-, then the digest in hex");
+        } else if (hash.isPresent() && source.filter(Ignition.Source::isSecret).isPresent()) {
+            field.error(
+                    "a file from a Secret cannot have a hash, from which its value could be guessed",
+                    "remove verification");
         } else if (hash.isPresent() && source.isPresent() && !source.get().matches(hash.get())) {
             field.error(
                     "the hash does not match the contents",

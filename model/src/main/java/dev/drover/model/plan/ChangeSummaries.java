@@ -1,5 +1,7 @@
 package dev.drover.model.plan;
 
+import dev.drover.model.change.Difference;
+import dev.drover.model.change.Disruption;
 import dev.drover.model.change.Impact;
 import dev.drover.model.config.Repository;
 import dev.drover.model.kind.ChangeSummary;
@@ -8,6 +10,8 @@ import dev.drover.model.text.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Cuts a change down to a {@link ChangeSummary} that is small enough to be stored with its rollout. */
@@ -27,7 +31,9 @@ public final class ChangeSummaries {
                         .stream()
                         .sorted(Comparator.comparingInt(ChangeSummaries::rank))
                         .toList();
-        List<ChangeSummary.Item> items = new ArrayList<>();
+        List<ChangeSummary.Item> rotations = rotations(impact);
+        List<ChangeSummary.Item> items =
+                new ArrayList<>(rotations.subList(0, Math.min(rotations.size(), MOST_DETAILS)));
         int size = 0;
         for (PlanItem described : all) {
             if (size > CHARACTERS || items.size() == MOST_ITEMS) {
@@ -37,7 +43,26 @@ public final class ChangeSummaries {
             items.add(item);
             size += item.name().length() + String.join("", item.details()).length();
         }
-        return new ChangeSummary(author, subject, List.copyOf(items), all.size() - items.size());
+        return new ChangeSummary(author, subject, List.copyOf(items), rotations.size() + all.size() - items.size());
+    }
+
+    private static List<ChangeSummary.Item> rotations(Impact impact) {
+        Map<String, Disruption> worst = new TreeMap<>();
+        for (Impact.Cause cause : impact.causes()) {
+            if (cause.difference() instanceof Difference.OfPath path) {
+                path.rotation()
+                        .ifPresent(
+                                reference -> worst.merge("Secret " + reference, cause.disruption(), Disruption::worst));
+            }
+        }
+        return worst.entrySet().stream()
+                .map(secret -> new ChangeSummary.Item(
+                        "secret",
+                        Text.oneLine(secret.getKey(), LONGEST),
+                        ChangeSummary.ROTATED,
+                        List.of(),
+                        secret.getValue()))
+                .toList();
     }
 
     private static int rank(PlanItem item) {

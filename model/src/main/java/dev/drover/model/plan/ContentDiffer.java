@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Makes the unified diffs of one plan: never of a secret, and within one allowance of text and of work. */
@@ -42,11 +43,26 @@ final class ContentDiffer {
     Diff diff(Difference.OfPath change) {
         Optional<Content> before = file(change.before()).map(PathEntry.File::content);
         Optional<Content> after = file(change.after()).map(PathEntry.File::content);
+        if (!before.equals(after)
+                && Stream.concat(before.stream(), after.stream())
+                        .anyMatch(content -> content.secret().isPresent())) {
+            return new Diff(
+                    List.of(),
+                    Optional.of("content: "
+                            + Stream.concat(before.stream(), after.stream())
+                                    .map(ContentDiffer::origin)
+                                    .collect(Collectors.joining(" -> "))));
+        }
         boolean restricted = Stream.concat(file(change.before()).stream(), file(change.after()).stream())
                 .anyMatch(file -> (file.mode() & READABLE_BY_OTHERS) == 0);
         return restricted && visibility.hidesSecrets() && !before.equals(after)
                 ? Diff.hidden("its mode keeps it from other users")
                 : diff(change.path(), before, after);
+    }
+
+    /** What a Secret replaces, or is replaced by, is most likely secret too. */
+    private static String origin(Content content) {
+        return content.secret().map(secret -> secret.reference().url()).orElse("(not shown)");
     }
 
     private static Optional<PathEntry.File> file(Optional<PathEntry> entry) {

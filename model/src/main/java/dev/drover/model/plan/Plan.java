@@ -40,6 +40,12 @@ public record Plan(
         return Text.oneLine(failure().orElseGet(() -> PlanHeadline.of(this)), 400);
     }
 
+    /** As lines of YAML, the entries that would keep its files and units from causing a reboot. */
+    List<String> advice() {
+        return DisruptionAdvice.yaml(
+                pools.stream().flatMap(pool -> pool.advice().stream()).toList());
+    }
+
     private Optional<String> failure() {
         String errors = Checked.failed(problems).errorSummary();
         if (!errors.isEmpty()) {

@@ -48,6 +48,9 @@ public final class PlanJson {
         json.set("actions", Json.array(pool.actions()));
         json.set("obstacles", Json.array(pool.obstacles()));
         json.put("hint", pool.hint().orElse(null));
+        json.put(
+                "policyEntries",
+                pool.advice().isEmpty() ? null : String.join("\n", DisruptionAdvice.yaml(pool.advice())) + "\n");
         PoolVerdict verdict = pool.verdict();
         json.putObject("verdict")
                 .put("outcome", lower(verdict.outcome()))

@@ -37,10 +37,18 @@ public final class PlanMarkdown {
         markdown.table(plan);
         markdown.section("Also", plan.notes().stream().map(PlanMarkdown::prose));
         plan.pools().forEach(pool -> markdown.pool(pool, plan.now()));
+        markdown.advice(plan.advice());
         markdown.section(
                 "Warnings",
                 plan.problems().stream().filter(problem -> !problem.isError()).map(PlanMarkdown::problem));
         return markdown.out + (markdown.full ? CUT : "");
+    }
+
+    private void advice(List<String> yaml) {
+        if (!yaml.isEmpty()) {
+            add("\n### Without a reboot\n\n" + PlanPhrases.ADVICE + "\n\n"
+                    + Text.codeBlock("yaml", String.join("\n", yaml) + "\n"));
+        }
     }
 
     private void table(Plan plan) {

@@ -14,6 +14,9 @@ import java.util.Optional;
 
 /** The phrases that the forms of a plan share. */
 final class PlanPhrases {
+    static final String ADVICE =
+            "If these need no reboot, add this to the spec of the MachineConfiguration named cluster:";
+
     private static final int MOST_LISTED = 5;
 
     private PlanPhrases() {}

@@ -4,6 +4,7 @@ import dev.drover.model.text.Palette;
 import dev.drover.model.text.Text;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
@@ -23,7 +24,15 @@ public final class PlanText {
         plan.loosenings().forEach(loosening -> text.line("  ", "Loosens the policy: " + loosening, palette::yellow));
         plan.notes().forEach(note -> text.line("  ", note, UnaryOperator.identity()));
         plan.pools().forEach(pool -> text.pool(pool, plan.now()));
+        text.advice(plan.advice());
         return text.out.toString();
+    }
+
+    private void advice(List<String> yaml) {
+        if (!yaml.isEmpty()) {
+            line("\n", PlanPhrases.ADVICE, palette::bold);
+            yaml.forEach(text -> line("  ", text, UnaryOperator.identity()));
+        }
     }
 
     private void pool(PoolPlan pool, Instant now) {

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
  * @param otherCauses what disrupts its nodes as badly, and is none of the items
  * @param obstacles why a running node cannot take the change
  * @param hint how the reboot could be avoided
+ * @param advice the entries that a node disruption policy lacks for it
  * @param nodeUpdates known only with a cluster
  */
 public record PoolPlan(
@@ -24,6 +25,7 @@ public record PoolPlan(
         List<String> otherCauses,
         List<String> obstacles,
         Optional<String> hint,
+        List<DisruptionAdvice> advice,
         PoolVerdict verdict,
         Optional<NodeUpdates> nodeUpdates) {
 

@@ -75,6 +75,11 @@ record MergedChecks(MachineConfig.Spec merged, List<MachineConfig> sources, Find
                             ? "inherits gzip data without its compression, and would be written still compressed"
                             : "sets compression: gzip, but inherits data that is not",
                     "repeat contents here, with its compression");
+        } else if (file.hash().isPresent() && source.isSecret()) {
+            error(
+                    file,
+                    "comes from a Secret, so it cannot have a verification hash",
+                    "remove verification from every config that has this file");
         } else if (file.hash().filter(hash -> !source.matches(hash)).isPresent()) {
             error(
                     file,

@@ -17,7 +17,8 @@ import java.util.regex.Pattern;
  *
  * <p>Version 1 of the form is the line {@code drover-effect 1}, then a line for each fact in the order below. A line is
  * a word, then for each value a space, its length in UTF-8 bytes, a colon and the value. Content stands as its SHA-256,
- * and what is unset as the empty value. A later fact must add a line only where it is set.
+ * and what is unset as the empty value. A later fact must add a line only where it is set. Names are public, so content
+ * from a Secret stands as {@code secret:NAME/KEY@ID}, with the salted id of its version.
  */
 public final class RenderedName {
     private static final String PREFIX = "rendered-";
@@ -77,7 +78,11 @@ public final class RenderedName {
 
     private void path(PathEntry entry) {
         if (entry instanceof PathEntry.File file) {
-            line("file", file.path(), file.content().sha256(), Integer.toOctalString(file.mode()));
+            String content = file.content()
+                    .secret()
+                    .map(secret -> secret.reference().url() + "@" + secret.id())
+                    .orElseGet(file.content()::sha256);
+            line("file", file.path(), content, Integer.toOctalString(file.mode()));
         } else if (entry instanceof PathEntry.Directory directory) {
             line("directory", directory.path(), Integer.toOctalString(directory.mode()));
         } else if (entry instanceof PathEntry.Link link) {

@@ -3,6 +3,7 @@ package dev.drover.model.secret;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.config.SecretUrls;
 import dev.drover.model.effect.PathEntry;
 import dev.drover.model.render.Rendered;
 import java.util.ArrayList;
@@ -22,7 +23,8 @@ public record Redacted(ObjectNode manifest, List<String> hidden) {
         Redacted redacted = new Redacted(rendered.manifest().deepCopy(), new ArrayList<>());
         JsonNode spec = redacted.manifest.path("spec");
         for (JsonNode entry : spec.path("config").path("storage").path("files")) {
-            if (rendered.effect().paths().get(entry.path("path").asText()) instanceof PathEntry.File file) {
+            if (rendered.effect().paths().get(entry.path("path").asText()) instanceof PathEntry.File file
+                    && file.content().secret().isEmpty()) {
                 Secrets.anyIn(file.path(), file.content()).ifPresent(what -> {
                     ((ObjectNode) entry).putObject("contents").put("source", Secrets.HIDDEN);
                     redacted.hidden.add(file.path() + ", which holds " + what + ",");
@@ -54,6 +56,8 @@ public record Redacted(ObjectNode manifest, List<String> hidden) {
                 ? !value.isTextual() || !value.textValue().isEmpty()
                 : value.isTextual()
                         && !value.textValue().startsWith("data:")
+                        && !(key.equals("source")
+                                && SecretUrls.reference(value.textValue()).isPresent())
                         && Secrets.anyIn(value.textValue()).isPresent();
         if (secret) {
             hidden.add(path);

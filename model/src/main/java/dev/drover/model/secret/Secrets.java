@@ -62,6 +62,9 @@ public final class Secrets {
     private static final int CHUNK = 1 << 20;
     private static final int OVERLAP = 1024;
 
+    /** A node keeps contents under their SHA-256, from which a short secret could be guessed. */
+    private static final Pattern STORED_BY_HASH = Pattern.compile("(/var/lib/drover/\\S{0,64}?)[0-9a-f]{64}");
+
     private Secrets() {}
 
     /** What kind of secret the text holds, if any. */
@@ -115,6 +118,9 @@ public final class Secrets {
     /** The same for an error message, where what follows a path and a colon is the cause, whatever the file is called. */
     public static String maskMessage(String message) {
         // The colon is out of sight meanwhile, so that it reads as no assignment.
-        return mask(PATH_AND_CAUSE.matcher(message).replaceAll("$1\0 ")).replace('\0', ':');
+        return mask(PATH_AND_CAUSE
+                        .matcher(STORED_BY_HASH.matcher(message).replaceAll("$1HASH"))
+                        .replaceAll("$1\0 "))
+                .replace('\0', ':');
     }
 }

@@ -3,6 +3,7 @@ package dev.drover.reconciler.decide;
 import dev.drover.reconciler.decide.admit.CommitAdmission;
 import dev.drover.reconciler.decide.admit.CommitRefusals;
 import dev.drover.reconciler.decide.admit.ExternalChecks;
+import dev.drover.reconciler.decide.admit.MissingSecrets;
 import dev.drover.reconciler.decide.admit.PoolAdmission;
 import dev.drover.reconciler.decide.admit.PoolGate;
 import dev.drover.reconciler.decide.record.RolloutRecorder;
@@ -12,6 +13,7 @@ import dev.drover.reconciler.decide.schedule.PoolDecision;
 import dev.drover.reconciler.decide.snapshot.ConfigRebuilder;
 import dev.drover.reconciler.decide.snapshot.FleetSnapshot;
 import dev.drover.reconciler.decide.snapshot.Revisions;
+import dev.drover.reconciler.decide.snapshot.SecretResolver;
 import dev.drover.reconciler.decide.snapshot.SnapshotBuilder;
 import dev.drover.reconciler.decide.sync.SyncPlan;
 import dev.drover.reconciler.effect.Effects;
@@ -19,9 +21,11 @@ import dev.drover.reconciler.effect.Inputs;
 import dev.drover.reconciler.engine.Engine;
 import dev.drover.reconciler.engine.Orders;
 import dev.drover.reconciler.engine.PoolOrder;
+import dev.drover.reconciler.state.Outcome;
 import dev.drover.reconciler.state.Revision;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One pass over the whole cluster: from what is known now, to what should be written now.
@@ -45,17 +49,20 @@ import java.util.List;
  */
 public final class Decider {
     private final Engine engine;
+    private final SecretResolver secrets;
     private final SnapshotBuilder snapshots;
     private final ConfigRebuilder rebuilder;
     private final RolloutRecorder recorder = new RolloutRecorder();
 
     public Decider(Engine engine) {
         this.engine = engine;
+        this.secrets = new SecretResolver(engine);
         this.snapshots = new SnapshotBuilder(engine);
         this.rebuilder = new ConfigRebuilder(engine);
     }
 
-    public Effects decide(Inputs inputs) {
+    public Effects decide(Inputs observed) {
+        Inputs inputs = secrets.resolve(observed);
         Effects.Builder effects = new Effects.Builder();
         FleetSnapshot fleet = snapshot(inputs);
         if (fleet.observeOnly()) {
@@ -106,7 +113,9 @@ public final class Decider {
             fleet = snapshots.build(fleet.revisions().withoutPolicies(), inputs);
         }
         Revisions withoutHead = fleet.revisions().withoutHead();
-        return CommitRefusals.ofPending(fleet, engine, inputs.cluster())
+        Optional<Outcome> refusal = CommitRefusals.ofPending(fleet, engine, inputs.cluster());
+        return MissingSecrets.holdOfPending(fleet, inputs)
+                .or(() -> refusal)
                 .map(why -> snapshots.build(withoutHead, inputs).refused(why))
                 .orElse(fleet);
     }

@@ -25,4 +25,8 @@ public record Inputs(
         Map<Write.Ref, String> refused,
         List<Outage> outages,
         String ownNode,
-        Instant now) {}
+        Instant now) {
+    public Inputs with(SourceState other) {
+        return new Inputs(cluster, other, reporting, results, refused, outages, ownNode, now);
+    }
+}

@@ -1,6 +1,7 @@
 package dev.drover.reconciler.overview;
 
 import dev.drover.model.change.Disruption;
+import dev.drover.model.kind.ChangeSummary;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.policy.Rule;
 import java.time.Duration;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * One rollout of one pool; see {@link PoolRollout} for the fields.
  *
  * @param commit null when the change did not come from Git
+ * @param rotation names the Secrets whose new values it brings; null if there are none
  */
 public record RolloutView(
         String name,
@@ -26,6 +28,7 @@ public record RolloutView(
         PoolRollout.Phase phase,
         Disruption disruption,
         boolean revert,
+        @Nullable String rotation,
         String reason,
         String message,
         String advice,
@@ -51,6 +54,9 @@ public record RolloutView(
                 status.phase(),
                 status.disruption(),
                 status.revert(),
+                Optional.ofNullable(spec.summary())
+                        .flatMap(ChangeSummary::rotation)
+                        .orElse(null),
                 status.reason(),
                 status.message(),
                 status.advice(),
@@ -102,6 +108,9 @@ public record RolloutView(
         List<String> remarks = new ArrayList<>();
         if (revert) {
             remarks.add("revert");
+        }
+        if (rotation != null) {
+            remarks.add(rotation);
         }
         if (upgrade != null) {
             remarks.add("upgrade to " + upgrade.release()

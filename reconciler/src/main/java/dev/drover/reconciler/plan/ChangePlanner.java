@@ -16,6 +16,7 @@ import dev.drover.model.config.UnappliedObject;
 import dev.drover.model.effect.NodeConfig;
 import dev.drover.model.plan.ChangeDescriber;
 import dev.drover.model.plan.ContentVisibility;
+import dev.drover.model.plan.DisruptionAdvice;
 import dev.drover.model.plan.Plan;
 import dev.drover.model.plan.PoolPlan;
 import dev.drover.model.plan.PoolVerdict;
@@ -43,6 +44,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -81,11 +83,15 @@ public final class ChangePlanner {
             Checked<Repository> proposed,
             Instant now,
             Secrecy secrecy) {
+        ClusterState withheld = SecretStandIns.inPlaceOfValues(cluster, engine.kind());
+        UnaryOperator<Repository> resolve =
+                repository -> SecretStandIns.inPlaceOfReferences(repository, withheld, engine);
         return proposed.value()
                 .map(repository -> new ChangePlanner(base, repository, engine.kind(), now, secrecy)
                         .against(
-                                Forecaster.forecast(engine, cluster, base, repository, now),
-                                cluster,
+                                Forecaster.forecast(
+                                        engine, withheld, resolve.apply(base), resolve.apply(repository), now),
+                                withheld,
                                 proposed.problems()))
                 .orElseGet(() -> Plan.invalid(proposed.problems(), now));
     }
@@ -134,6 +140,7 @@ public final class ChangePlanner {
                         List.of(),
                         pool.obstacles(),
                         ChangeDescriber.hint(pool.impact()),
+                        DisruptionAdvice.of(pool.impact()),
                         poolVerdict(
                                 holder.map(other -> pool.prediction().behind(other.name(), other.prediction()))
                                         .orElse(pool.prediction()),
@@ -226,6 +233,9 @@ public final class ChangePlanner {
                     otherCauses,
                     irreconcilable ? change.obstacles(engine) : List.of(),
                     ChangeDescriber.hint(impact).filter(hint -> otherCauses.isEmpty()),
+                    pool.nodes() == 0 || pool.disruption() == Disruption.REBOOT
+                            ? DisruptionAdvice.of(impact)
+                            : List.of(),
                     poolVerdict(pool.prediction(), pool.earlier()),
                     Optional.of(new PoolPlan.NodeUpdates(
                             pool.nodes(), pool.atATime(), pool.movedIn(), pool.earliestStart(), pool.duration()))));

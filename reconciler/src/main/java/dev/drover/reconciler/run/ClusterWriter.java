@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.kube.ApiException;
 import dev.drover.kube.Backoff;
 import dev.drover.kube.KubeApi;
+import dev.drover.model.config.SecretUrls;
 import dev.drover.reconciler.effect.PlannedWrite;
 import dev.drover.reconciler.effect.Write;
 import dev.drover.reconciler.kube.cache.Store;
@@ -100,8 +101,10 @@ public final class ClusterWriter {
         if (e.throttled() || e.code() == 401) {
             return new Result.Deferred(e.text(), Backoff.API.after(1, e));
         }
+        // An admission webhook may quote the object.
+        String text = SecretUrls.withReferences(e.text());
         // etcd's size limit surfaces as a server error.
         boolean tooLarge = e.text().contains("request is too large") || e.text().contains("message larger than max");
-        return e.inDoubt() && !tooLarge ? new Result.InDoubt(e.text(), e.retryAfter()) : new Result.Refused(e.text());
+        return e.inDoubt() && !tooLarge ? new Result.InDoubt(text, e.retryAfter()) : new Result.Refused(text);
     }
 }

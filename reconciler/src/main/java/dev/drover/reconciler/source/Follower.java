@@ -11,6 +11,7 @@ import dev.drover.reconciler.source.access.SecretStore;
 import dev.drover.reconciler.source.git.Mirror;
 import dev.drover.reconciler.source.git.Remote;
 import dev.drover.reconciler.source.signature.Signers;
+import dev.drover.reconciler.state.NodeSecrets;
 import dev.drover.reconciler.state.Outcome;
 import dev.drover.reconciler.state.Revision;
 import dev.drover.reconciler.state.SourceState;
@@ -77,7 +78,8 @@ final class Follower {
                 current.map(Known::fetch),
                 current.flatMap(Known::head),
                 named,
-                current.map(Known::push).orElse(Push.ALONE));
+                current.map(Known::push).orElse(Push.ALONE),
+                NodeSecrets.UNKNOWN);
     }
 
     /** A ConfigRepository that is made again later must not meet the head of today. */

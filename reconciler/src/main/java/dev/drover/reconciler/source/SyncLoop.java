@@ -84,7 +84,11 @@ final class SyncLoop implements AutoCloseable {
         this.onSynced = onSynced;
         repositories =
                 new WatchedObjects<>(api, ClusterKind.REPOSITORY, Observed::decode, Observed::asksTheSameAs, job::wake);
-        secrets = WatchedSecrets.of(api, job::wake);
+        // A rotation does not wait for Git to answer.
+        secrets = WatchedSecrets.of(api, () -> {
+            job.wake();
+            onSynced.run();
+        });
         follower = new Follower(revisions, secrets, new RepositoryAnnotations(api), policyClock);
     }
 
@@ -101,7 +105,7 @@ final class SyncLoop implements AutoCloseable {
     /** While nothing can be followed, the cause stands in for the outcome of the last fetch. */
     SourceState state(Optional<ConfigRepository> repository) {
         SourceState known = repository.map(follower::state).orElse(SourceState.UNKNOWN);
-        return new SourceState(fault.or(known::fetch), known.head(), known.applied(), known.push());
+        return new SourceState(fault.or(known::fetch), known.head(), known.applied(), known.push(), secrets.forNodes());
     }
 
     /** Returns when to run again although nothing has changed. */
@@ -165,7 +169,7 @@ final class SyncLoop implements AutoCloseable {
         return new FetchInputs(
                 spec.url(),
                 spec.branch(),
-                Optional.ofNullable(spec.secretRef()).map(SecretRef::name).flatMap(secrets.watch()::get));
+                Optional.ofNullable(spec.secretRef()).map(SecretRef::name).flatMap(secrets::credentials));
     }
 
     @Override

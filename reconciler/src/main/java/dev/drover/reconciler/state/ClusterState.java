@@ -52,4 +52,8 @@ public record ClusterState(
     public Optional<LivePool> pool(String name) {
         return pools.stream().filter(pool -> pool.name().equals(name)).findFirst();
     }
+
+    public ClusterState withConfigs(List<Live<MachineConfig>> others) {
+        return new ClusterState(nodes, pools, others, policies, machineConfiguration, rollouts, repository, mco);
+    }
 }

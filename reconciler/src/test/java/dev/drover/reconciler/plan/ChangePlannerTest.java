@@ -198,6 +198,15 @@ class ChangePlannerTest {
               /etc/a changed (reboot), as in worker
               a.service added (reboot), as in worker
               user core added (none), as in worker
+
+            If these need no reboot, add this to the spec of the MachineConfiguration named cluster:
+              nodeDisruptionPolicy:
+                files:
+                  - path: /etc/a
+                    actions: [{type: Restart, restart: {serviceName: "<the service that reads it>"}}]
+                units:
+                  - name: a.service
+                    actions: [{type: DaemonReload}, {type: Restart, restart: {serviceName: a.service}}]
             """);
     }
 
@@ -316,7 +325,8 @@ class ChangePlannerTest {
         assertThat(everyForm(plan)).doesNotContain("\033");
         String markdown = PlanMarkdown.of(plan);
         assertThat(markdown).contains("````diff\n", "+\\x1b[2J@all\n+/merge\n````\n");
-        assertThat(markdown.replaceAll("(?s)````.*?````|`` .*? ``", "")).doesNotContain("@all", "<b>", "/merge");
+        assertThat(markdown.replaceAll("(?s)````.*?````|\\n```yaml\\n.*?\\n```\\n|`` .*? ``", ""))
+                .doesNotContain("@all", "<b>", "/merge");
     }
 
     @Test
@@ -340,5 +350,42 @@ class ChangePlannerTest {
         assertThat(PlanMarkdown.of(plan))
                 .startsWith("**Invalid: a.yaml:")
                 .contains("### Errors", "Fix: start it with /");
+    }
+
+    @Test
+    void showsOnlyTheReferenceOfASecretAndNotWhatItReplaces() {
+        String reference =
+                ignition("storage: {files: [{path: /etc/login, mode: 0644, contents: {source: 'secret:login/key'}}]}");
+
+        Plan plan = plan(List.of(file("/etc/login", "hunter2")), List.of(reference));
+
+        assertThat(everyForm(plan))
+                .contains("content: (not shown) -> secret:login/key")
+                .doesNotContain("hunter2");
+        assertThat(everyForm(plan(List.of(reference), List.of(reference.replace("/key", "/next")), Secrecy.SHOW)))
+                .contains("content: secret:login/key -> secret:login/next");
+    }
+
+    @Test
+    void theAdvisedEntriesAvoidTheRebootOnceTheUnknownServiceIsFilledIn() {
+        String config = ignition("storage: {files: ["
+                + Stream.of("/etc/sysctl.d/a.conf", "/etc/sysctl.d/b.conf", "/etc/chrony-x", "/etc/a: #b")
+                        .map(path -> entry(path, "x", ""))
+                        .collect(Collectors.joining(", "))
+                + "]}, systemd: {units: [{name: a.service, dropins: [{name: a.conf, contents: '[Service]'}]}]}");
+        Plan plan = plan(List.of(), List.of(config));
+        String text = PlanText.of(plan, Palette.PLAIN);
+        String pasted =
+                "apiVersion: operator.openshift.io/v1\nkind: MachineConfiguration\nmetadata: {name: cluster}\nspec:\n"
+                        + text.substring(text.indexOf("  nodeDisruptionPolicy:"));
+
+        assertThat(pasted).containsOnlyOnce("/etc/sysctl.d");
+        assertThat(PlanMarkdown.of(plan)).contains("```yaml\nnodeDisruptionPolicy:\n");
+        assertThat(load(List.of(config, pasted)).errorSummary()).contains("the service that reads it");
+        Plan advised = plan(List.of(), List.of(config, pasted.replace("<the service that reads it>", "app.service")));
+        assertThat(advised.pools().get(0).actions())
+                .containsExactly(
+                        "daemon-reload", "restart app.service", "restart systemd-sysctl.service", "restart a.service");
+        assertThat(everyForm(advised)).doesNotContain("If these need no reboot");
     }
 }

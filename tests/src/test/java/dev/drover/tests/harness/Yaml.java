@@ -22,6 +22,25 @@ public final class Yaml {
                         path, Base64.getEncoder().encodeToString(text.getBytes(StandardCharsets.UTF_8))));
     }
 
+    /** A MachineConfig with one file, whose content is the key of a Secret, given as NAME/KEY. */
+    public static String secretFile(String name, String role, String path, String reference) {
+        return machineConfig(
+                name,
+                role,
+                "config: {ignition: {version: 3.4.0}, storage: {files: [{path: %s, contents: {source: 'secret:%s'}}]}}"
+                        .formatted(path, reference));
+    }
+
+    /** A Secret that files on nodes may use. */
+    public static String nodeSecret(String name, String key, byte[] value) {
+        return """
+            apiVersion: v1
+            kind: Secret
+            metadata: {name: %s, namespace: drover-system, labels: {drover.dev/for-nodes: "true"}}
+            data: {%s: "%s"}
+            """.formatted(name, key, Base64.getEncoder().encodeToString(value));
+    }
+
     /** A MachineConfig with one enabled unit. */
     public static String unit(String name, String role, String unit, String execStart) {
         return machineConfig(name, role, """

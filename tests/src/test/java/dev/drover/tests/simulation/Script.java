@@ -18,6 +18,7 @@ import dev.drover.reconciler.effect.Write;
 import dev.drover.reconciler.engine.builtin.BuiltinEngine;
 import dev.drover.reconciler.state.Live;
 import dev.drover.reconciler.state.Meta;
+import dev.drover.reconciler.state.NodeSecrets;
 import dev.drover.reconciler.state.NodeState;
 import dev.drover.reconciler.state.Outage;
 import dev.drover.reconciler.state.Outcome;
@@ -56,6 +57,7 @@ final class Script {
     private Optional<Revision> head = Optional.empty();
     private final List<Outage> outages = new ArrayList<>();
     private final Set<String> withWorkload = new HashSet<>();
+    private final Map<String, NodeSecrets.Entry> secrets = new HashMap<>();
     private boolean reachable = true;
     private TaskResults results = TaskResults.NONE;
 
@@ -98,6 +100,16 @@ final class Script {
 
     Script deleteNode(String name) {
         store.deleteNode(name);
+        return decide();
+    }
+
+    Script secret(String name, NodeSecrets.Entry secret) {
+        secrets.put(name, secret);
+        return decide();
+    }
+
+    Script deleteSecret(String name) {
+        secrets.remove(name);
         return decide();
     }
 
@@ -276,7 +288,14 @@ final class Script {
     Script decide() {
         for (int pass = 0; pass < 100; pass++) {
             Effects effects = decider.decide(new Inputs(
-                    store.state(), source(), Reporting.UNKNOWN, results, Map.of(), outages, "own", clock.instant()));
+                    store.state(),
+                    source().with(new NodeSecrets(true, Map.copyOf(secrets))),
+                    Reporting.UNKNOWN,
+                    results,
+                    Map.of(),
+                    outages,
+                    "own",
+                    clock.instant()));
             if (effects.writes().isEmpty()
                     && effects.tasks().equals(results.entries().keySet())) {
                 return this;

@@ -12,6 +12,7 @@ import dev.drover.model.config.MachineConfig;
 import dev.drover.model.config.Manifest;
 import dev.drover.model.config.Pool;
 import dev.drover.model.config.Repository;
+import dev.drover.model.effect.SecretVersion;
 import dev.drover.model.kind.RolloutPolicy;
 import dev.drover.model.render.Rendered;
 import dev.drover.model.render.Renderer;
@@ -40,6 +41,7 @@ public record CrossChecks(Repository repository, ObjectCollector objects, Findin
                                 "pools wait for each other: " + String.join(" after ", cycle.pools()),
                                 "remove one of them from after")));
         repository.configs().forEach(this::fileSyntax);
+        repository.configs().forEach(this::exportedSecrets);
         repository.pools().forEach(this::stream);
         repository.generators().stream()
                 .filter(generator -> !generator.reachesAny(pools.values()))
@@ -79,6 +81,16 @@ public record CrossChecks(Repository repository, ObjectCollector objects, Findin
                 FileSyntax.check(file).ifPresent(findings::add);
             }
         }
+    }
+
+    private void exportedSecrets(MachineConfig config) {
+        config.secretContents()
+                .flatMap(content -> content.secret().stream())
+                .filter(SecretVersion::isResolved)
+                .forEach(secret -> findings.add(config.place()
+                        .error(
+                                config.name() + " was copied from a cluster, and holds the value of a Secret",
+                                "write source: " + secret + " instead, and rotate the value if it was pushed")));
     }
 
     private void limit(int pools) {

@@ -48,8 +48,10 @@ enum FileSyntax {
 
     /** The file may be a pull secret, so the warning gives a line's number and none of the parser's words. */
     static Optional<Problem> check(Ignition.File file) {
-        Optional<Content> content =
-                file.source().map(Ignition.Source::content).filter(bytes -> bytes.size() <= LARGEST);
+        Optional<Content> content = file.source()
+                .filter(source -> !source.isSecret())
+                .map(Ignition.Source::content)
+                .filter(bytes -> bytes.size() <= LARGEST);
         return Arrays.stream(values())
                 .filter(syntax -> syntax.paths.matcher(file.path()).matches())
                 .findFirst()

@@ -26,7 +26,7 @@ public final class CommitRefusals {
                 .head()
                 .flatMap(head -> head instanceof Revision.Rejected rejected
                         ? Optional.of(new Outcome(false, rejected.reason(), rejected.message()))
-                        : snapshot.refusal());
+                        : snapshot.refusal().or(() -> MissingSecrets.holdOfUnresolved(inputs)));
     }
 
     /** Why the pending head cannot be applied here, though it is valid by itself. */

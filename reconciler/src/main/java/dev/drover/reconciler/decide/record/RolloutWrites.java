@@ -1,5 +1,6 @@
 package dev.drover.reconciler.decide.record;
 
+import dev.drover.model.kind.ChangeSummary;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRollout.Phase;
 import dev.drover.model.text.Text;
@@ -8,6 +9,7 @@ import dev.drover.reconciler.effect.PlannedWrite;
 import dev.drover.reconciler.effect.Write;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** The writes to a PoolRollout, with an Event for each transition. */
@@ -36,7 +38,11 @@ final class RolloutWrites {
 
     static PlannedWrite update(PoolRollout stored, PoolRollout.Status status) {
         Write write = new Write.PutRollout(stored.with(status));
-        String message = "pool " + stored.spec().pool() + ": " + status.message();
+        String message = "pool " + stored.spec().pool() + ": " + status.message()
+                + Optional.ofNullable(stored.spec().summary())
+                        .flatMap(ChangeSummary::rotation)
+                        .map(rotation -> " (" + rotation + ")")
+                        .orElse("");
         if (status.phase() != stored.status().phase()) {
             return status.phase() == Phase.FAILED
                     ? PlannedWrite.withWarning(write, "Failed", message)

@@ -9,6 +9,7 @@ import dev.drover.model.text.Text;
 import dev.drover.policy.Rule;
 import dev.drover.reconciler.decide.admit.CommitAdmission;
 import dev.drover.reconciler.decide.admit.CommitRefusals;
+import dev.drover.reconciler.decide.admit.MissingSecrets;
 import dev.drover.reconciler.decide.admit.PoolAdmission;
 import dev.drover.reconciler.decide.snapshot.FleetSnapshot;
 import dev.drover.reconciler.decide.snapshot.Revisions;
@@ -124,8 +125,11 @@ final class CommitReports {
     private CommitReport advance(CommitReport report, boolean newest, List<CommitReport> before) {
         Revisions revisions = snapshot.revisions();
         Optional<Outcome> refusal = newest ? CommitRefusals.ofHead(snapshot, inputs) : Optional.empty();
+        if (refusal.filter(why -> why.reason().equals(MissingSecrets.REASON)).isPresent()) {
+            return refused(report, State.PENDING, "held: " + refusal.get().message());
+        }
         if (refusal.isPresent()) {
-            return refused(report, CommitAtFault.ofRefusal(refusal.get(), report, before));
+            return refused(report, State.FAILURE, CommitAtFault.ofRefusal(refusal.get(), report, before));
         }
         if (isDesired(report)) {
             return ofDesired(report);
@@ -189,13 +193,13 @@ final class CommitReports {
     }
 
     /** A refusal can come late and pass again, so the pools that have a status of their own are remembered. */
-    private static CommitReport refused(CommitReport report, String why) {
+    private static CommitReport refused(CommitReport report, State state, String why) {
         return report.with(
-                State.FAILURE,
+                state,
                 why,
                 report.pools().stream()
                         .filter(PoolReport::changed)
-                        .map(part -> new PoolReport(part.pool(), "", true, State.FAILURE, why))
+                        .map(part -> new PoolReport(part.pool(), "", true, state, why))
                         .toList());
     }
 

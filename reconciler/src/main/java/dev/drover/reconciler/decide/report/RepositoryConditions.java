@@ -6,6 +6,7 @@ import dev.drover.model.kind.KubeEvent;
 import dev.drover.model.text.Text;
 import dev.drover.policy.Rule;
 import dev.drover.reconciler.decide.admit.CommitRefusals;
+import dev.drover.reconciler.decide.admit.MissingSecrets;
 import dev.drover.reconciler.decide.snapshot.FleetSnapshot;
 import dev.drover.reconciler.effect.Inputs;
 import dev.drover.reconciler.engine.Engine;
@@ -78,6 +79,7 @@ final class RepositoryConditions {
     private static Outcome validity(Revision head, FleetSnapshot snapshot, Engine engine, Inputs inputs) {
         String commit = head.commit().shortSha();
         return CommitRefusals.ofHead(snapshot, inputs)
+                .or(() -> MissingSecrets.ofHead(inputs))
                 .map(why -> new Outcome(false, why.reason(), commit + ": " + why.message()))
                 .orElseGet(() -> new Outcome(true, "Valid", commit + " is valid" + warnings(head, snapshot, engine)));
     }

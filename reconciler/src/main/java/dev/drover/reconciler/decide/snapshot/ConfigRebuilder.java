@@ -33,6 +33,7 @@ public final class ConfigRebuilder {
                     .flatMap(sha -> revisions.applied().map(applied -> new Task.ReadCommit(sha, applied.path())));
             read.ifPresent(effects::run);
             read.flatMap(task -> inputs.results().find(task).flatMap(Function.identity()))
+                    .map(repository -> new SecretResolver(engine).resolve(repository, inputs))
                     .map(repository -> DesiredObjects.of(Optional.of(repository), Set.of(), inputs.cluster()))
                     .flatMap(then -> renders.of(then.pools().getOrDefault(pool.name(), pool.pool()), then)
                             .value())

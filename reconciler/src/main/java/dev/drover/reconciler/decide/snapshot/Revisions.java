@@ -1,5 +1,6 @@
 package dev.drover.reconciler.decide.snapshot;
 
+import dev.drover.model.config.SecretFiles;
 import dev.drover.model.kind.ConfigRepository;
 import dev.drover.model.kind.RolloutPolicy;
 import dev.drover.reconciler.effect.Inputs;
@@ -17,7 +18,7 @@ import java.util.stream.Stream;
  * The commits that matter now.
  *
  * @param applied what the ConfigRepository records
- * @param base that revision, if it can be read
+ * @param base that revision, if it can be read and has the values of its Secrets
  * @param pending a valid head that is not the applied commit yet; or else the applied commit, while some of it is deferred
  * @param policies the newest valid revision, whose policies are in force ahead of its configs
  * @param headKnown false while there is a repository whose head has not been read
@@ -31,14 +32,18 @@ public record Revisions(
 
     public static Revisions of(Inputs inputs) {
         Optional<ConfigRepository> repository = inputs.cluster().repository();
-        Optional<ConfigRepository.Applied> applied =
+        Optional<ConfigRepository.Applied> recorded =
                 repository.map(found -> found.status().applied());
         Optional<Revision> head = repository.flatMap(found -> inputs.source().head());
         Optional<Revision.Valid> valid =
                 head.filter(Revision.Valid.class::isInstance).map(Revision.Valid.class::cast);
-        Predicate<Revision> isApplied = revision -> names(applied, revision);
-        Optional<Revision.Valid> base =
+        Predicate<Revision> isApplied = revision -> names(recorded, revision);
+        Optional<Revision.Valid> read =
                 valid.filter(isApplied).or(() -> inputs.source().applied().filter(isApplied));
+        Optional<ConfigRepository.Applied> applied = recorded.map(
+                record -> read.map(commit -> SecretRotations.defer(record, commit.repository(), inputs.cluster()))
+                        .orElse(record));
+        Optional<Revision.Valid> base = read.filter(commit -> SecretFiles.areResolved(commit.repository()));
         return new Revisions(
                 applied,
                 base,

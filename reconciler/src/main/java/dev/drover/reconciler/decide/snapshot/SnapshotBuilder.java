@@ -7,6 +7,7 @@ import dev.drover.model.config.Pool;
 import dev.drover.model.kind.ConfigRepository;
 import dev.drover.model.kind.RolloutPolicy;
 import dev.drover.model.render.Rendered;
+import dev.drover.model.render.RenderedName;
 import dev.drover.policy.Gate;
 import dev.drover.policy.History;
 import dev.drover.policy.Verdict;
@@ -160,7 +161,8 @@ public final class SnapshotBuilder {
                 .flatMap(Optional::stream)
                 .map(rollout -> rollout.spec().to())
                 .filter(name -> name.equals(render.name())
-                        || engine.effect(name, cluster).equals(Optional.of(render.effect())))
+                        || (engine.effect(name, cluster).equals(Optional.of(render.effect()))
+                                && RenderedName.fits(name, render.pool(), render.effect())))
                 .findFirst()
                 .filter(name -> !name.equals(render.name()))
                 .map(render::named)

@@ -6,6 +6,7 @@ import dev.drover.model.change.DisruptionPolicy;
 import dev.drover.model.config.Ignition;
 import dev.drover.model.config.LabelSelector;
 import dev.drover.model.config.MachineConfig;
+import dev.drover.model.config.SecretUrls;
 import dev.drover.model.parse.DisruptionPolicyParser;
 import dev.drover.model.secret.Secrets;
 import dev.drover.model.yaml.Json;
@@ -28,7 +29,7 @@ import java.util.stream.Stream;
 
 /**
  * A cluster's own MachineConfigs, pools and node disruption policy, as the files of a repository. Every spec is kept as
- * it is spelled, so applying them changes nothing.
+ * it is spelled, so applying them changes nothing. A value from a Secret is written as its reference.
  *
  * @param generated the MachineConfigs that are left to the controllers that write them
  */
@@ -64,7 +65,8 @@ public record Export(List<File> files, List<String> generated) {
                         .set(
                                 "spec",
                                 config.json().path("spec").isObject()
-                                        ? config.json().get("spec")
+                                        ? SecretUrls.withReferences(config.json())
+                                                .get("spec")
                                         : Json.object());
                 files.add(new File(
                         (role.isEmpty() ? "other" : role) + "/" + config.name() + ".yaml",
@@ -141,11 +143,12 @@ public record Export(List<File> files, List<String> generated) {
                 .flatMap(entry -> entry instanceof Ignition.File file
                         ? file
                                 .source()
+                                .filter(source -> !source.isSecret())
                                 .flatMap(source -> Secrets.anyIn(file.path(), source.content()))
                                 .map(kind -> kind + " in " + file.path())
                                 .stream()
                         : Stream.empty());
-        ObjectNode rest = config.json().deepCopy();
+        ObjectNode rest = SecretUrls.withReferences(config.json()).deepCopy();
         rest.remove("metadata");
         if (config.parsed().value().isPresent() && rest.at("/spec/config/storage") instanceof ObjectNode storage) {
             storage.remove("files");

@@ -2,6 +2,7 @@ package dev.drover.reconciler.forge.review;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.config.SecretUrls;
 import dev.drover.model.kind.ConfigRepository;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.reconciler.state.BaseImages;
@@ -16,14 +17,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
-/** Passes a cluster's state to another process, object by object, so that neither side holds it twice. */
+/** Passes a cluster's state to another process, object by object, so that neither side holds it twice. The values of Secrets stay behind. */
 final class ClusterStream {
     private ClusterStream() {}
 
     static void send(ClusterState cluster, PlannerPipe pipe) throws IOException {
         sendAll(cluster.nodes(), pipe);
         sendAll(cluster.pools().stream().map(pool -> pool.object().json()).toList(), pipe);
-        sendAll(stored(cluster.configs()), pipe);
+        sendAll(
+                cluster.configs().stream()
+                        .map(config -> SecretUrls.withoutValues(config.json()))
+                        .toList(),
+                pipe);
         sendAll(stored(cluster.policies()), pipe);
         sendAll(stored(cluster.machineConfiguration().stream().toList()), pipe);
         sendAll(cluster.rollouts(), pipe);

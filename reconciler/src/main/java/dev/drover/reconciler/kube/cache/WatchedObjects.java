@@ -3,6 +3,7 @@ package dev.drover.reconciler.kube.cache;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.kube.ClusterKind;
 import dev.drover.kube.KubeApi;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
@@ -42,6 +43,10 @@ public final class WatchedObjects<T> implements AutoCloseable {
 
     public Optional<T> get(String name) {
         return store.get(name);
+    }
+
+    public List<T> all() {
+        return store.values();
     }
 
     @Override

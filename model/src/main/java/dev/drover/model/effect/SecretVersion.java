@@ -1,0 +1,38 @@
+package dev.drover.model.effect;
+
+import java.nio.charset.StandardCharsets;
+import java.security.GeneralSecurityException;
+import java.util.HexFormat;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+
+/**
+ * One value that a Secret's key has had.
+ *
+ * @param salt stored beside the value, so only those know it who can read the value; empty where the value is withheld
+ * @param id stands for the value in a rendered name, and cannot be checked against a guess without the salt; empty if no
+ *     value is known
+ */
+public record SecretVersion(SecretReference reference, String salt, String id) {
+    private static final String HMAC = "HmacSHA256";
+
+    public static SecretVersion of(SecretReference reference, String salt, byte[] value) {
+        try {
+            Mac mac = Mac.getInstance(HMAC);
+            mac.init(new SecretKeySpec(salt.getBytes(StandardCharsets.UTF_8), HMAC));
+            return new SecretVersion(reference, salt, HexFormat.of().formatHex(mac.doFinal(value)));
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("every Java has " + HMAC, e);
+        }
+    }
+
+    public boolean isResolved() {
+        return !id.isEmpty();
+    }
+
+    /** Leaves out the salt. */
+    @Override
+    public String toString() {
+        return reference.url();
+    }
+}
