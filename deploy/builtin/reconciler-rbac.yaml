@@ -20,9 +20,9 @@ rules:
   - apiGroups: [policy]
     resources: [poddisruptionbudgets]
     verbs: [list]
-  # To see a drained node's volumes detach before it reboots.
-  - apiGroups: [storage.k8s.io]
-    resources: [volumeattachments]
+  # To see which nodes hold kured's lock.
+  - apiGroups: [apps]
+    resources: [daemonsets]
     verbs: [list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

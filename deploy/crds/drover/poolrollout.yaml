@@ -106,6 +106,35 @@ spec:
                       type: array
                       default: []
                       items: {type: string}
+                reboot:
+                  description: Set if the rollout changes no config, and only reboots nodes.
+                  type: object
+                  properties:
+                    by: {type: string, default: '', description: 'Who ran `drover reboot`. Empty if the hosts asked, through rebootWhen.'}
+                    reason: *reason
+                    nodes:
+                      description: The nodes to reboot. With none, all of the pool.
+                      type: array
+                      default: []
+                      items: {type: string}
+                expedite:
+                  description: Set by `drover expedite`, to ask for some configs to go ahead of this rollout.
+                  type: object
+                  required: [by, at, configs]
+                  properties: &expedite
+                    by: *by
+                    at: *at
+                    reason: *reason
+                    configs:
+                      description: The names of the MachineConfigs.
+                      type: array
+                      minItems: 1
+                      items: {type: string}
+                expedited:
+                  description: Set on the rollout that takes those configs ahead.
+                  type: object
+                  required: [by, at, configs]
+                  properties: *expedite
             status:
               description: Where the rollout stands.
               type: object
@@ -158,6 +187,18 @@ spec:
                     updated: {type: integer, default: 0, description: Nodes that have verified the target.}
                     updating: {type: integer, default: 0, description: Nodes under way.}
                     failed: {type: integer, default: 0, description: Nodes that failed.}
+                    skipped: {type: integer, default: 0, description: Nodes that lack the target and are left out by `drover skip`.}
+                    blocked:
+                      description: Some of the nodes still to come whose drain a PodDisruptionBudget will hold up.
+                      type: array
+                      default: []
+                      items:
+                        type: object
+                        required: [node, pod, budget]
+                        properties:
+                          node: {type: string}
+                          pod: {type: string}
+                          budget: {type: string}
                     lastNodeAt: {type: string, format: date-time, description: When a node last verified the target.}
                     soakingSince: {type: string, format: date-time, description: Since when the canaries have been ready.}
                     movedInSince: {type: string, format: date-time, description: Since when the pool has had nodes that still run another pool's config.}
@@ -177,3 +218,11 @@ spec:
                       default: []
                       items: {type: string}
                 observedRetries: {type: integer, default: 0, description: The spec.retries that this status follows.}
+                expedite:
+                  description: Why spec.expedite has not gone ahead.
+                  type: object
+                  required: [to]
+                  properties:
+                    to: {type: string, format: date-time, description: The time of that request.}
+                    refused: {type: boolean, default: false, description: Whether that is final.}
+                    message: {type: string, default: ''}

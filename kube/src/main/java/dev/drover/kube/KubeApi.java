@@ -84,22 +84,29 @@ public final class KubeApi {
 
     /** A consistent list, page by page. Returns its resourceVersion. */
     public String list(String path, String fieldSelector, Consumer<ObjectNode> items) {
-        return list(path, fieldSelector, WHOLE, items);
+        return list(path, "fieldSelector=" + escaped(fieldSelector), WHOLE, items);
+    }
+
+    /** The same, by labels. */
+    public String listLabelled(String path, String labelSelector, Consumer<ObjectNode> items) {
+        return list(path, "labelSelector=" + escaped(labelSelector), WHOLE, items);
+    }
+
+    /** A short list from the server's cache, which may lag a little. That has an index of pods by node, and etcd has none. */
+    public void listCached(String path, String fieldSelector, Consumer<ObjectNode> items) {
+        page(path + "?resourceVersion=0&fieldSelector=" + escaped(fieldSelector), WHOLE, items);
     }
 
     /** The same, with only the metadata of each item. */
     public String listMetadata(String path, Consumer<ObjectNode> items) {
-        return list(path, "", METADATA, items);
+        return list(path, "fieldSelector=", METADATA, items);
     }
 
-    private String list(String path, String fieldSelector, String form, Consumer<ObjectNode> items) {
+    private String list(String path, String selector, String form, Consumer<ObjectNode> items) {
         String next = "";
         while (true) {
-            JsonNode metadata = page(
-                    path + "?limit=" + PAGE_SIZE + "&fieldSelector=" + escaped(fieldSelector) + "&continue="
-                            + escaped(next),
-                    form,
-                    items);
+            JsonNode metadata =
+                    page(path + "?limit=" + PAGE_SIZE + "&" + selector + "&continue=" + escaped(next), form, items);
             next = metadata.path("continue").asText();
             if (next.isEmpty()) {
                 return metadata.path("resourceVersion").asText();

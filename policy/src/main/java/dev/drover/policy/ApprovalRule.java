@@ -20,6 +20,9 @@ final class ApprovalRule implements PolicyRule {
     @Override
     public Verdict beforeNode(PoolPolicy policy, NodeStart start, Situation situation) {
         PoolRollout.Decision approval = start.rollout().spec().approval();
+        if (start.rollout().isReboot()) {
+            return hold(policy, manualPolicy(policy).filter(why -> approval == null));
+        }
         boolean unapproved = start.disruptive() && start.arrivedAfter(approval == null ? Instant.MIN : approval.at());
         return hold(policy, manualPolicy(policy).filter(why -> unapproved).map(why -> "a node came later, and " + why));
     }

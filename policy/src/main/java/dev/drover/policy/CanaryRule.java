@@ -16,6 +16,23 @@ public final class CanaryRule implements PolicyRule {
         return Exemptions.of(rollout, history).applyTo(soak);
     }
 
+    /** Whether the rollout has yet to get past its canaries, when it has started that many nodes. */
+    public static boolean isUnproven(
+            PoolPolicy policy, History history, PoolRollout rollout, int started, Instant now) {
+        Verdict unproven = Verdict.strictest(policy.canaries().stream()
+                .filter(canary -> started <= canary.nodes())
+                .map(canary -> judge(policy.pool(), canary, rollout, now)));
+        return !Exemptions.of(rollout, history).applyTo(unproven).admits();
+    }
+
+    /** How many of the rollout's nodes may be under way, when that many have verified it. So each wave doubles the one before. */
+    public static int waveSize(PoolPolicy policy, History history, PoolRollout rollout, int verified) {
+        return policy.rampFrom().isEmpty()
+                        || Exemptions.of(rollout, history).rules().contains(Rule.CANARY)
+                ? Integer.MAX_VALUE
+                : policy.rampFrom().getAsInt() + verified;
+    }
+
     /** Only the node that would be the first beyond the canaries is asked: once it has started, the soak is over. */
     @Override
     public Verdict beforeNode(PoolPolicy policy, NodeStart start, Situation situation) {

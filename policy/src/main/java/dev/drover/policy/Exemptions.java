@@ -13,6 +13,26 @@ record Exemptions(Set<Rule> rules) {
     private static final Set<Rule> OF_REVERT_OF_FAILURE =
             EnumSet.of(Rule.SETTLE, Rule.FREEZE, Rule.WINDOW, Rule.HEALTH_CHECK, Rule.CHECKING, Rule.CANARY);
 
+    /** An urgent fix still meets health checks, and the calendar if it drains. */
+    private static final Set<Rule> OF_EXPEDITED = EnumSet.of(
+            Rule.APPROVAL,
+            Rule.REQUIRED_STATUS,
+            Rule.FLAPPING,
+            Rule.RATE_LIMIT,
+            Rule.SETTLE,
+            Rule.AFTER,
+            Rule.FAILED_POOL,
+            Rule.FIRST_NODE,
+            Rule.CANARY);
+
+    /** What people have decided that the rollout need not wait for. */
+    static Set<Rule> waivedFor(PoolRollout rollout) {
+        Set<Rule> rules = EnumSet.noneOf(Rule.class);
+        rules.addAll(Rule.liftedFor(rollout));
+        rules.addAll(rollout.isExpedited() ? OF_EXPEDITED : Set.of());
+        return rules;
+    }
+
     static Exemptions of(Set<Rule> overridden, boolean revert, boolean revertOfFailure) {
         Set<Rule> rules = EnumSet.noneOf(Rule.class);
         rules.addAll(overridden);
@@ -23,7 +43,7 @@ record Exemptions(Set<Rule> rules) {
 
     /** For a rollout that has been admitted. */
     static Exemptions of(PoolRollout rollout, History history) {
-        return of(Rule.liftedFor(rollout), rollout.status().revert(), history.isRevertOfFailure(rollout));
+        return of(waivedFor(rollout), rollout.status().revert(), history.isRevertOfFailure(rollout));
     }
 
     /** For one node of such a rollout. */

@@ -12,7 +12,9 @@ final class FailedPoolRule implements PolicyRule {
 
     @Override
     public Verdict beforeNode(PoolPolicy policy, NodeStart start, Situation situation) {
-        return start.started() == 0 ? judge(policy.pool(), start.rollout(), situation) : Verdict.admit();
+        return start.started() == 0 && !start.rollout().isReboot()
+                ? judge(policy.pool(), start.rollout(), situation)
+                : Verdict.admit();
     }
 
     private static Verdict judge(String pool, PoolRollout rollout, Situation situation) {

@@ -135,7 +135,7 @@ public record Gate(PoolPolicy policy, Optional<String> fault) {
     private static Exemptions exemptions(Proposal proposal, Situation situation) {
         History history = situation.history();
         return Exemptions.of(
-                Rule.liftedFor(proposal.rollout()),
+                Exemptions.waivedFor(proposal.rollout()),
                 history.isRevert(proposal.target()),
                 history.isRevertOfFailure(proposal.target()));
     }

@@ -13,15 +13,24 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** One pool's PoolRollouts, oldest first: all that the rules remember. */
+/** One pool's rollouts of configs, oldest first: all that the rules remember. */
 public record History(List<PoolRollout> rollouts) {
     public static final History NONE = new History(List.of());
 
     public static History of(String pool, Collection<PoolRollout> all) {
-        return new History(all.stream()
-                .filter(rollout -> rollout.spec().pool().equals(pool))
+        return new History(inOrder(pool, all, false));
+    }
+
+    /** The pool's rollouts that only reboot, oldest first. No rule remembers those. */
+    public static List<PoolRollout> rebootsOf(String pool, Collection<PoolRollout> all) {
+        return inOrder(pool, all, true);
+    }
+
+    private static List<PoolRollout> inOrder(String pool, Collection<PoolRollout> all, boolean reboots) {
+        return all.stream()
+                .filter(rollout -> rollout.spec().pool().equals(pool) && rollout.isReboot() == reboots)
                 .sorted(Comparator.comparingLong(rollout -> rollout.spec().sequence()))
-                .toList());
+                .toList();
     }
 
     /** The rollout that the pool follows: the last one admitted. */

@@ -1,6 +1,9 @@
 package dev.drover.policy;
 
+import dev.drover.model.change.Disruption;
+import dev.drover.model.kind.Hook;
 import dev.drover.model.kind.RolloutPolicy;
+import dev.drover.model.node.RebootSignals;
 import dev.drover.model.node.Safeguards;
 import java.time.Duration;
 import java.util.Collection;
@@ -8,6 +11,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Function;
 
 /**
@@ -51,6 +55,56 @@ public record PoolPolicy(String pool, List<RolloutPolicy> matching) {
                         .orElse(Duration.ZERO),
                 Collections.max(values(policy -> policy.verify().stableFor(), defaults.stableFor())),
                 all(policy -> policy.verify().ignoreUnits()));
+    }
+
+    /** Where policies disagree on {@code force}, the pod is spared. */
+    public DrainRules drainRules() {
+        return new DrainRules(
+                shortest(values(policy -> policy.drain().gracePeriod(), Duration.ZERO)),
+                !values(policy -> policy.drain().force(), false).contains(false),
+                all(policy -> policy.drain().waitFor().stream().toList()));
+    }
+
+    public Optional<Duration> drainTimeout() {
+        return shortest(values(policy -> policy.drain().timeout(), Duration.ZERO));
+    }
+
+    public List<String> topologyKeys() {
+        return all(policy -> policy.topologyKey().stream().toList());
+    }
+
+    /** In the order in which they run. */
+    public List<Hook> hooks() {
+        return all(RolloutPolicy::hooks).stream()
+                .sorted(Comparator.comparing(Hook::when))
+                .toList();
+    }
+
+    public RebootSignals rebootSignals() {
+        return matching.stream().map(RolloutPolicy::rebootWhen).reduce(RebootSignals.NONE, RebootSignals::plus);
+    }
+
+    /** The least disruption that windows and freezes hold. */
+    public Disruption calendarBinds() {
+        return Collections.min(values(RolloutPolicy::calendarBinds, Disruption.DRAIN));
+    }
+
+    /** How long this required status must have been green. */
+    public Duration promotionDelay(String context) {
+        return matching.stream()
+                .filter(policy -> policy.requireStatuses().contains(context))
+                .flatMap(policy -> policy.promotionDelay().stream())
+                .max(Comparator.naturalOrder())
+                .orElse(Duration.ZERO);
+    }
+
+    /** How many nodes go first, if the pool's slots grow from there. */
+    public OptionalInt rampFrom() {
+        return matching.stream()
+                .flatMap(policy -> policy.canary().stream())
+                .filter(RolloutPolicy.Canary::ramp)
+                .mapToInt(RolloutPolicy.Canary::nodes)
+                .min();
     }
 
     /** Where policies disagree, Drover only reports. */

@@ -13,7 +13,7 @@ import java.util.Optional;
  * @param change from the pool's present target
  * @param obstacles why a running node cannot take that change
  * @param disruption the worst that any node needs, from what it runs now
- * @param drainsFromStart false if the nodes that the pool has had all along need no drain, and can go ahead of those that do
+ * @param fromStart the same for the nodes that the pool has had all along, where those can go ahead of the others
  * @param removal what the commit removes, if that is so much that it needs approval
  */
 public record Proposal(
@@ -21,7 +21,7 @@ public record Proposal(
         Change change,
         List<String> obstacles,
         Disruption disruption,
-        boolean drainsFromStart,
+        Disruption fromStart,
         Optional<String> removal) {
 
     /** For a pool whose nodes are all alike. */
@@ -31,7 +31,7 @@ public record Proposal(
             List<String> obstacles,
             Disruption disruption,
             Optional<String> removal) {
-        this(rollout, change, obstacles, disruption, disruption.drains(), removal);
+        this(rollout, change, obstacles, disruption, disruption, removal);
     }
 
     public String target() {

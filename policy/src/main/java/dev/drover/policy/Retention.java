@@ -29,6 +29,11 @@ public final class Retention {
                 .toList();
     }
 
+    /** The same, of a pool's reboots. */
+    public static List<PoolRollout> expendableReboots(List<PoolRollout> reboots) {
+        return allButLast(ADMITTED_TO_SHOW, reboots).filter(PoolRollout::isOver).toList();
+    }
+
     private static Stream<PoolRollout> allButLast(int count, List<PoolRollout> rollouts) {
         return rollouts.stream().limit(Math.max(rollouts.size() - count, 0));
     }

@@ -34,6 +34,13 @@ public enum Rule {
     CONTROL_PLANE("ControlPlane", "control plane"),
     MAJORITY("ControlPlaneMajority", "control-plane majority"),
     SHARED_LIMIT("PolicyMaxUnavailable", "maxUnavailable across pools"),
+    TOPOLOGY("Topology", "topology"),
+    POD("WaitingForPod", "waiting for a pod"),
+    BUDGET("DisruptionBudget", "disruption budget"),
+    UNREADABLE("ClusterUnreadable", "cannot tell what a drain would meet"),
+    ALL_SKIPPED("AllSkipped", "every node is skipped"),
+    CONFIG_FIRST("ConfigFirst", "a config rollout goes first"),
+    FAILED_REBOOT("FailedReboot", "another reboot failed"),
     LOST_NODES("LostNodes", "nodes were deleted while updating"),
     NEWER_TARGET("NewerTarget", "a newer target is waiting"),
     COMMIT("Commit", "commit not applied yet");

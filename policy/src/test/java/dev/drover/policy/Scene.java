@@ -131,7 +131,7 @@ final class Scene {
 
     Scene soaking(int updated) {
         return change(rollout -> rollout.with(rollout.status()
-                .with(new PoolRollout.Progress(9, updated, 0, 0, now, now, List.of(), List.of(), null))));
+                .with(new PoolRollout.Progress(9, updated, 0, 0, now, now, List.of(), List.of(), null, 0, List.of()))));
     }
 
     Proposal proposal() {
@@ -153,8 +153,7 @@ final class Scene {
         FirstNodeProgress alone =
                 new FirstNodeProgress("worker", false, Set.of("c1"), FirstNodeProgress.State.NOT_BEGUN);
         return brief(gate().start(
-                        new NodeStart(
-                                newest(), disruption.drains(), started, false, Optional.empty(), alone, List.of()),
+                        new NodeStart(newest(), disruption, started, false, Optional.empty(), alone, List.of()),
                         situation()));
     }
 

@@ -2,6 +2,7 @@ package dev.drover.model.config;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** A Kubernetes label selector. As in the MCO, an empty one selects nothing. */
 public record LabelSelector(List<Requirement> requirements) {
@@ -11,10 +12,22 @@ public record LabelSelector(List<Requirement> requirements) {
         IN,
         NOT_IN,
         EXISTS,
-        DOES_NOT_EXIST
+        DOES_NOT_EXIST;
+
+        public static final Map<String, Operator> BY_NAME =
+                Map.of("In", IN, "NotIn", NOT_IN, "Exists", EXISTS, "DoesNotExist", DOES_NOT_EXIST);
     }
 
     public record Requirement(String key, Operator operator, List<String> values) {
+        String query() {
+            return switch (operator) {
+                case IN -> key + " in (" + String.join(",", values) + ")";
+                case NOT_IN -> key + " notin (" + String.join(",", values) + ")";
+                case EXISTS -> key;
+                case DOES_NOT_EXIST -> "!" + key;
+            };
+        }
+
         boolean matches(Map<String, String> labels) {
             String value = labels.get(key);
             return switch (operator) {
@@ -24,6 +37,11 @@ public record LabelSelector(List<Requirement> requirements) {
                 case DOES_NOT_EXIST -> value == null;
             };
         }
+    }
+
+    /** As the API server's {@code labelSelector} parameter takes it. */
+    public String query() {
+        return requirements.stream().map(Requirement::query).collect(Collectors.joining(","));
     }
 
     public static LabelSelector of(String key, Operator operator, List<String> values) {

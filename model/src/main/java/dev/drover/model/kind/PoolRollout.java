@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param resourceVersion empty until it is stored
  */
 public record PoolRollout(String resourceVersion, Spec spec, Status status) {
+    private static final String REBOOT_INFIX = "-reboot-";
     private static final Pattern SEQUENCE = Pattern.compile("\\d{1,18}");
 
     /** A rollout that has just been asked for. */
@@ -33,17 +34,40 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
                         null,
                         Progress.NONE,
                         0,
-                        List.of()));
+                        List.of(),
+                        null));
     }
 
     /** The name follows from the sequence, so two reconcilers cannot both record the next rollout. */
     public String name() {
-        return spec.pool + "-r" + spec.sequence;
+        return spec.pool + (isReboot() ? REBOOT_INFIX : "-r") + spec.sequence;
+    }
+
+    /** Whether it only reboots nodes. Such rollouts have a sequence of their own, and are no part of a pool's configs' history. */
+    public boolean isReboot() {
+        return spec.reboot != null;
+    }
+
+    public static boolean isRebootName(String name) {
+        return name.startsWith(REBOOT_INFIX, name.lastIndexOf('-') + 1 - REBOOT_INFIX.length());
+    }
+
+    /** Whether it takes some configs ahead of the commit that has them. */
+    public boolean isExpedited() {
+        return spec.expedited != null;
+    }
+
+    /** The sequence in a reboot's name, if it is one of this pool; otherwise 0. */
+    public static long rebootSequenceOf(String name, String pool) {
+        return numberAfter(pool + REBOOT_INFIX, name);
     }
 
     /** The sequence in a rollout's name, if it is one of this pool; otherwise 0. */
     public static long sequenceOf(String name, String pool) {
-        String prefix = pool + "-r";
+        return numberAfter(pool + "-r", name);
+    }
+
+    private static long numberAfter(String prefix, String name) {
         String number = name.startsWith(prefix) ? name.substring(prefix.length()) : "";
         return SEQUENCE.matcher(number).matches() ? Long.parseLong(number) : 0;
     }
@@ -56,6 +80,11 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
     /** False for one that only brings nodes up to the config that their pool already has. */
     public boolean changesTarget() {
         return !spec.to.equals(spec.from);
+    }
+
+    /** Whether nothing can move it again. A failed one can be retried. */
+    public boolean isOver() {
+        return status.phase == Phase.SUCCEEDED || status.phase == Phase.SUPERSEDED;
     }
 
     public boolean fromGit() {
@@ -79,6 +108,9 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
      * @param retries raised by {@code drover retry}
      * @param upgrade set if it brings the nodes a new release of OpenShift
      * @param summary null if an earlier release recorded it
+     * @param reboot set if it changes no config, and only reboots nodes
+     * @param expedite asks for some of its configs to go ahead of it
+     * @param expedited set on the rollout that takes those configs ahead
      */
     public record Spec(
             String pool,
@@ -92,7 +124,10 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
             int retries,
             @Nullable Upgrade upgrade,
             @Nullable ChangeSummary summary,
-            @Nullable Decision lastRetry) {
+            @Nullable Decision lastRetry,
+            @Nullable Reboot reboot,
+            @Nullable Expedite expedite,
+            @Nullable Expedite expedited) {
         /** One that nobody has steered yet. */
         public static Spec of(
                 String pool,
@@ -101,7 +136,39 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
                 @Nullable String from,
                 String to,
                 boolean movesNodes) {
-            return new Spec(pool, sequence, commit, from, to, movesNodes, null, null, 0, null, null, null);
+            return new Spec(
+                    pool, sequence, commit, from, to, movesNodes, null, null, 0, null, null, null, null, null, null);
+        }
+
+        public static Spec ofReboot(String pool, long sequence, String config, Reboot reboot, int retries) {
+            return new Spec(
+                    pool, sequence, null, config, config, false, null, null, retries, null, null, null, reboot, null,
+                    null);
+        }
+
+        public static Spec ofExpedite(
+                String pool, long sequence, @Nullable String commit, String from, String to, Expedite asked) {
+            return new Spec(
+                    pool, sequence, commit, from, to, false, null, null, 0, null, null, null, null, null, asked);
+        }
+
+        public Spec expediting(Expedite asked) {
+            return new Spec(
+                    pool,
+                    sequence,
+                    commit,
+                    from,
+                    to,
+                    movesNodes,
+                    approval,
+                    override,
+                    retries,
+                    upgrade,
+                    summary,
+                    lastRetry,
+                    reboot,
+                    asked,
+                    expedited);
         }
 
         public Spec approved(@Nullable Decision decision) {
@@ -117,7 +184,10 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
                     retries,
                     upgrade,
                     summary,
-                    lastRetry);
+                    lastRetry,
+                    reboot,
+                    expedite,
+                    expedited);
         }
 
         public Spec overridden(@Nullable Waiver waiver) {
@@ -133,7 +203,10 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
                     retries,
                     upgrade,
                     summary,
-                    lastRetry);
+                    lastRetry,
+                    reboot,
+                    expedite,
+                    expedited);
         }
 
         public Spec retried() {
@@ -149,7 +222,10 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
                     retries + 1,
                     upgrade,
                     summary,
-                    lastRetry);
+                    lastRetry,
+                    reboot,
+                    expedite,
+                    expedited);
         }
 
         public Spec summarized(ChangeSummary value) {
@@ -165,7 +241,10 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
                     retries,
                     upgrade,
                     value,
-                    lastRetry);
+                    lastRetry,
+                    reboot,
+                    expedite,
+                    expedited);
         }
 
         public Spec upgrading(Upgrade value) {
@@ -181,7 +260,10 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
                     retries,
                     value,
                     summary,
-                    lastRetry);
+                    lastRetry,
+                    reboot,
+                    expedite,
+                    expedited);
         }
     }
 
@@ -198,6 +280,31 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
             String message,
             String advice,
             @Nullable Instant until) {}
+
+    /**
+     * Why nodes are rebooted.
+     *
+     * @param by who asked; empty if the hosts did, through {@code rebootWhen}
+     * @param nodes empty for all of the pool
+     */
+    public record Reboot(String by, String reason, List<String> nodes) {
+        public static final Reboot SIGNALLED = new Reboot("", "the hosts ask for it", List.of());
+
+        public boolean signalled() {
+            return by.isEmpty();
+        }
+    }
+
+    /** A person's request to roll out these MachineConfigs ahead of the rest of their commit. */
+    public record Expedite(String by, Instant at, String reason, List<String> configs) {}
+
+    /**
+     * Why a request to expedite has not gone ahead.
+     *
+     * @param to the time of that request
+     * @param refused whether that is final
+     */
+    public record ExpediteAnswer(Instant to, boolean refused, String message) {}
 
     /** A person's decision. */
     public record Decision(String by, Instant at, String reason) {}
@@ -238,7 +345,8 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
             @Nullable Instant finishedAt,
             Progress progress,
             int observedRetries,
-            List<OtherHold> otherHolds) {
+            List<OtherHold> otherHolds,
+            @Nullable ExpediteAnswer expedite) {
 
         /** Whether it has failed; or a node has, that joined after its end. */
         public boolean reportsFailure() {
@@ -263,7 +371,8 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
                     finishedAt,
                     progress,
                     observedRetries,
-                    List.of());
+                    List.of(),
+                    expedite);
         }
 
         public Status alsoHeldBy(List<OtherHold> holds) {
@@ -280,7 +389,8 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
                     finishedAt,
                     progress,
                     observedRetries,
-                    holds);
+                    holds,
+                    expedite);
         }
 
         public Status assessed(Disruption newDisruption, List<String> newUndoes) {
@@ -297,7 +407,8 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
                     finishedAt,
                     progress,
                     observedRetries,
-                    otherHolds);
+                    otherHolds,
+                    expedite);
         }
 
         public Status with(Progress newProgress) {
@@ -314,7 +425,26 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
                     finishedAt,
                     newProgress,
                     observedRetries,
-                    otherHolds);
+                    otherHolds,
+                    expedite);
+        }
+
+        public Status answering(@Nullable ExpediteAnswer answer) {
+            return new Status(
+                    phase,
+                    reason,
+                    message,
+                    advice,
+                    until,
+                    disruption,
+                    undoes,
+                    request,
+                    startedAt,
+                    finishedAt,
+                    progress,
+                    observedRetries,
+                    otherHolds,
+                    answer);
         }
 
         /** Admitted, or resumed after a failure. */
@@ -332,7 +462,8 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
                     null,
                     progress,
                     retries,
-                    List.of());
+                    List.of(),
+                    expedite);
         }
 
         public Status ended(Phase end, Instant now) {
@@ -349,7 +480,8 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
                     now,
                     progress,
                     observedRetries,
-                    List.of());
+                    List.of(),
+                    expedite);
         }
     }
 
@@ -370,6 +502,8 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
      * @param started the nodes that it is disrupting, and that have not verified the target yet
      * @param lost those that were deleted in that state, since one last verified it
      * @param movedInSince since when the pool has had nodes that still run another pool's config
+     * @param skipped nodes that lack the target, and that a person has left out
+     * @param blocked some of the nodes still to come whose drain a PodDisruptionBudget will hold up
      */
     public record Progress(
             int nodes,
@@ -380,22 +514,54 @@ public record PoolRollout(String resourceVersion, Spec spec, Status status) {
             @Nullable Instant soakingSince,
             List<StartedNode> started,
             List<String> lost,
-            @Nullable Instant movedInSince) {
-        public static final Progress NONE = before(0, 0);
+            @Nullable Instant movedInSince,
+            int skipped,
+            List<BlockedNode> blocked) {
+        /** How a summary ends if nodes are skipped. */
+        public static final String SKIPPED = " skipped";
+
+        public static final Progress NONE = before(0, 0, 0);
 
         /** Of a rollout that has started no node. */
-        public static Progress before(int nodes, int updated) {
-            return new Progress(nodes, updated, 0, 0, null, null, List.of(), List.of(), null);
+        public static Progress before(int nodes, int updated, int skipped) {
+            return new Progress(nodes, updated, 0, 0, null, null, List.of(), List.of(), null, skipped, List.of());
         }
 
-        /** Such as "2/3 nodes". */
+        /** Such as "2/3 nodes", or "39/40 nodes, 1 skipped". */
         public String summary() {
-            return nodes == 0 ? "the pool has no nodes" : updated + "/" + nodes + " nodes";
+            return nodes == 0
+                    ? "the pool has no nodes"
+                    : updated + "/" + nodes + " nodes" + (skipped == 0 ? "" : ", " + skipped + SKIPPED);
         }
 
         public Progress withStarted(List<StartedNode> nowStarted) {
             return new Progress(
-                    nodes, updated, updating, failed, lastNodeAt, soakingSince, nowStarted, lost, movedInSince);
+                    nodes,
+                    updated,
+                    updating,
+                    failed,
+                    lastNodeAt,
+                    soakingSince,
+                    nowStarted,
+                    lost,
+                    movedInSince,
+                    skipped,
+                    blocked);
+        }
+
+        public Progress withBlocked(List<BlockedNode> nowBlocked) {
+            return new Progress(
+                    nodes,
+                    updated,
+                    updating,
+                    failed,
+                    lastNodeAt,
+                    soakingSince,
+                    started,
+                    lost,
+                    movedInSince,
+                    skipped,
+                    nowBlocked);
         }
     }
 

@@ -49,6 +49,8 @@ public final class NodeAnnotations {
     public static final String DISRUPTION = DROVER + "disruption";
     /** Why the attempt is to reboot the node although its config needs no reboot. */
     public static final String REBOOT = DROVER + "reboot";
+    /** With {@link #REBOOT}: a reboot since this attempt will do. Without it, the host's signals say whether one is needed. */
+    public static final String REBOOT_UNLESS_SINCE = DROVER + "reboot-unless-since";
     /** With the next two, the attempt's {@link Safeguards}. */
     public static final String CONFIRM_WITHIN = DROVER + "confirm-within";
 
@@ -69,7 +71,27 @@ public final class NodeAnnotations {
     /** Why the controller called the last attempt off, before the node had changed. */
     public static final String WITHDRAWN = DROVER + "withdrawn";
 
+    /** The kind of that cause, if it is not the drain's deadline. */
+    public static final String WITHDRAWN_FOR = DROVER + "withdrawn-for";
+    /** When the evictions of the drain under way began. */
+    public static final String DRAINING_SINCE = DROVER + "draining-since";
+    /** The try of a rollout in which the node's blocked drain has made way for other nodes. */
+    public static final String MADE_WAY = DROVER + "made-way";
+    /** The hooks that are still owed for the node, as JSON. */
+    public static final String HOOKS = DROVER + "hooks";
+    /** Which hook failed after the update. The node keeps its new config and its cordon. */
+    public static final String HOOK_FAILED = DROVER + "hook-failed";
+    /** The {@link RebootSignals} that the daemon is to watch. */
+    public static final String REBOOT_WHEN = DROVER + "reboot-when";
+
     // Written by the daemon.
+    /** The signals by which the host asks for a reboot, separated by commas. */
+    public static final String REBOOT_REQUIRED = DROVER + "reboot-required";
+    /** The signals that cause no reboot, and why. */
+    public static final String REBOOT_IGNORED = DROVER + "reboot-ignored";
+    /** The last attempt in which the node rebooted. */
+    public static final String REBOOTED = DROVER + "rebooted";
+
     public static final String CURRENT_CONFIG = MCO + "currentConfig";
     public static final String STATE = MCO + "state";
     /** Why the node is Degraded, or what it is waiting for while Working. */
@@ -94,6 +116,11 @@ public final class NodeAnnotations {
 
     /** Written by an administrator: Drover's cordon stays after the update, as theirs. */
     public static final String KEEP_CORDON = DROVER + "keep-cordon";
+
+    /** Written by {@code drover skip}: who has left the node out of rollouts, and why. */
+    public static final String SKIP = DROVER + "skip";
+    /** Written by kured, while it drains and reboots the node. */
+    public static final String KURED_REBOOTING = "weave.works/kured-reboot-in-progress";
 
     public static final String DONE = "Done";
     public static final String WORKING = "Working";

@@ -12,10 +12,17 @@ import java.util.OptionalLong;
  * @param config the rendered config to run
  * @param attempt tells this request from every other one for the node; empty under the MCO, which has no attempts
  * @param disruption the most that the attempt was admitted to do
- * @param reboot why the node is to reboot even if the config takes no reboot
+ * @param reboot set if the node is to reboot even if the config takes no reboot
  */
 public record NodeGoal(
-        String config, String attempt, Disruption disruption, Optional<String> reboot, Safeguards safeguards) {
+        String config, String attempt, Disruption disruption, Optional<Reboot> reboot, Safeguards safeguards) {
+    /**
+     * A reboot with no change of config. The daemon decides whether it is still needed, so a stale request causes none.
+     *
+     * @param unlessSince a reboot in this attempt or a later one will do; empty if the host's signals decide
+     */
+    public record Reboot(String reason, OptionalLong unlessSince) {}
+
     /** Empty if nothing is asked. */
     public static Optional<NodeGoal> of(Map<String, String> annotations) {
         return Optional.ofNullable(annotations.get(NodeAnnotations.DESIRED_CONFIG))
@@ -25,7 +32,10 @@ public record NodeGoal(
                         annotations.getOrDefault(NodeAnnotations.ATTEMPT, ""),
                         Disruption.orWorst(annotations.getOrDefault(NodeAnnotations.DISRUPTION, "")),
                         Optional.ofNullable(annotations.get(NodeAnnotations.REBOOT))
-                                .filter(reason -> !reason.isEmpty()),
+                                .filter(reason -> !reason.isEmpty())
+                                .map(reason -> new Reboot(
+                                        reason,
+                                        number(annotations.getOrDefault(NodeAnnotations.REBOOT_UNLESS_SINCE, "")))),
                         Safeguards.of(annotations)));
     }
 
@@ -39,7 +49,8 @@ public record NodeGoal(
         return number(attempt).orElse(Long.MAX_VALUE) < number(laterAttempt).orElse(0);
     }
 
-    private static OptionalLong number(String attempt) {
+    /** An attempt's number, which is the time at which it was made, in milliseconds. */
+    public static OptionalLong number(String attempt) {
         return attempt.matches("\\d{1,18}") ? OptionalLong.of(Long.parseLong(attempt)) : OptionalLong.empty();
     }
 }

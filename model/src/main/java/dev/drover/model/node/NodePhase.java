@@ -65,7 +65,9 @@ public sealed interface NodePhase {
 
     private static NodePhase underDrover(UnaryOperator<String> node) {
         String state = node.apply(STATE);
-        if (state.equals(DEGRADED) || state.equals(UNRECONCILABLE)) {
+        if (state.equals(DEGRADED)
+                || state.equals(UNRECONCILABLE)
+                || !node.apply(NodeAnnotations.HOOK_FAILED).isEmpty()) {
             return new Failed();
         }
         String desired = node.apply(DESIRED_CONFIG);

@@ -27,16 +27,6 @@ public final class PoolParser {
     static final List<String> KEYS =
             Stream.concat(SPEC.stream(), Stream.of("configuration", PINNED)).toList();
 
-    private static final Map<String, LabelSelector.Operator> OPERATORS = Map.of(
-            "In",
-            LabelSelector.Operator.IN,
-            "NotIn",
-            LabelSelector.Operator.NOT_IN,
-            "Exists",
-            LabelSelector.Operator.EXISTS,
-            "DoesNotExist",
-            LabelSelector.Operator.DOES_NOT_EXIST);
-
     private PoolParser() {}
 
     /** Master and worker exist anyway, so they may leave out their selectors. */
@@ -112,7 +102,7 @@ public final class PoolParser {
         values.forEach(value -> Header.checkLabelValue(field.get("values"), value));
         return field.get("operator")
                 .required()
-                .oneOf(List.copyOf(OPERATORS.keySet()))
+                .oneOf(List.copyOf(LabelSelector.Operator.BY_NAME.keySet()))
                 .map(name -> {
                     if (name.endsWith("In") == values.isEmpty()) {
                         field.error(
@@ -120,7 +110,7 @@ public final class PoolParser {
                                 "use In or NotIn with values, and Exists or DoesNotExist without");
                     }
                     return new LabelSelector.Requirement(
-                            key.orElse(""), Objects.requireNonNull(OPERATORS.get(name)), values);
+                            key.orElse(""), Objects.requireNonNull(LabelSelector.Operator.BY_NAME.get(name)), values);
                 });
     }
 

@@ -8,6 +8,7 @@ import dev.drover.reconciler.decide.admit.PoolAdmission;
 import dev.drover.reconciler.decide.admit.PoolGate;
 import dev.drover.reconciler.decide.record.RolloutRecorder;
 import dev.drover.reconciler.decide.report.RepositoryStatus;
+import dev.drover.reconciler.decide.schedule.NodeQueue;
 import dev.drover.reconciler.decide.schedule.NodeScheduler;
 import dev.drover.reconciler.decide.schedule.PoolDecision;
 import dev.drover.reconciler.decide.snapshot.ConfigRebuilder;
@@ -88,12 +89,13 @@ public final class Decider {
                 .map(answer -> PoolAdmission.decide(answer, commit, engine, inputs))
                 .toList();
 
-        List<PoolDecision> decisions = NodeScheduler.schedule(admissions, commit, engine, inputs);
+        List<PoolDecision> decisions = NodeScheduler.schedule(admissions, commit, engine, inputs, effects);
         recorder.record(decisions, fleet, engine, inputs, effects);
 
         List<PoolOrder> orders = new ArrayList<>();
         for (PoolDecision decision : decisions) {
-            ExternalChecks.ask(decision.admission(), decision.queue().awaitsChecks(), fleet, effects);
+            ExternalChecks.ask(
+                    decision.admission(), decision.queues().anyMatch(NodeQueue::awaitsChecks), fleet, effects);
             orders.add(decision.order(rebuilder.rebuild(decision.pool(), revisions, inputs, effects), fleet, inputs));
         }
         engine.move(new Orders(orders, sync.waiting(), false), inputs, effects);

@@ -2,9 +2,18 @@ package dev.drover.reconciler.effect;
 
 import dev.drover.model.config.Repository;
 import dev.drover.model.config.UnappliedObject;
+import dev.drover.model.kind.BlockedNode;
+import dev.drover.model.kind.Hook;
 import dev.drover.model.kind.RolloutPolicy;
+import dev.drover.policy.DrainRules;
+import dev.drover.reconciler.state.DisruptionBudget;
+import dev.drover.reconciler.state.NodePods;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Slow work that a decision wants done. It runs beside the loop, again and again for as long as each pass asks for it,
@@ -19,6 +28,16 @@ public sealed interface Task<R> {
 
         T workloadCheck(WorkloadCheck task);
 
+        T readPods(ReadPods task);
+
+        T readBudgets(ReadBudgets task);
+
+        T readKuredLocks(ReadKuredLocks task);
+
+        T findBlockedNodes(FindBlockedNodes task);
+
+        T runHook(RunHook task);
+
         T healthQuery(HealthQuery task);
 
         T requiredStatus(RequiredStatus task);
@@ -30,11 +49,60 @@ public sealed interface Task<R> {
 
     <T> T accept(Visitor<T> visitor);
 
-    /** One round of evictions. It passes when no pod is left that has to go. */
-    record Drain(String node, String request) implements Task<Result> {
+    /** One round of evictions. */
+    record Drain(String node, String request, DrainRules rules) implements Task<DrainProgress> {
         @Override
         public <T> T accept(Visitor<T> visitor) {
             return visitor.drain(this);
+        }
+    }
+
+    /** What a drain of the node would meet. A new attempt of the node gets a new answer. */
+    record ReadPods(String node, String attempt, DrainRules rules) implements Task<Reading<NodePods>> {
+        @Override
+        public <T> T accept(Visitor<T> visitor) {
+            return visitor.readPods(this);
+        }
+    }
+
+    /**
+     * Every PodDisruptionBudget, by name.
+     *
+     * @param after describes the drains under way, so that no answer is older than their last known eviction
+     */
+    record ReadBudgets(List<String> after) implements Task<Reading<Map<String, DisruptionBudget>>> {
+        @Override
+        public <T> T accept(Visitor<T> visitor) {
+            return visitor.readBudgets(this);
+        }
+    }
+
+    /** The nodes that hold kured's lock. */
+    record ReadKuredLocks() implements Task<Reading<Set<String>>> {
+        @Override
+        public <T> T accept(Visitor<T> visitor) {
+            return visitor.readKuredLocks(this);
+        }
+    }
+
+    /** The nodes that a budget would hold up now. With the flag, only by budgets whose pods are all healthy. */
+    record FindBlockedNodes(boolean onlyForGood) implements Task<Reading<List<BlockedNode>>> {
+        @Override
+        public <T> T accept(Visitor<T> visitor) {
+            return visitor.findBlockedNodes(this);
+        }
+    }
+
+    /**
+     * Follows a hook's Job to its end.
+     *
+     * @param start false to only wait for a Job that may have been made
+     */
+    record RunHook(String job, Hook hook, Map<String, String> environment, boolean start)
+            implements Task<HookProgress> {
+        @Override
+        public <T> T accept(Visitor<T> visitor) {
+            return visitor.runHook(this);
         }
     }
 
@@ -58,8 +126,8 @@ public sealed interface Task<R> {
         }
     }
 
-    /** Passes if the context is green on any commit from the last change of this cluster's config to the head. */
-    record RequiredStatus(String context, String head) implements Task<Result> {
+    /** Passes if the context has been green for that long on any commit from the last change of this cluster's config to the head. */
+    record RequiredStatus(String context, String head, Duration greenFor) implements Task<Result> {
         @Override
         public <T> T accept(Visitor<T> visitor) {
             return visitor.requiredStatus(this);

@@ -15,6 +15,11 @@ public record TaskResults(Map<Task<?>, Entry<?>> entries) {
         return new TaskResults(entries.stream().collect(Collectors.toUnmodifiableMap(Entry::task, entry -> entry)));
     }
 
+    /** What a task has read, unless it has not answered or has failed. */
+    public <T> Optional<T> read(Task<Reading<T>> task) {
+        return find(task).flatMap(Reading::value);
+    }
+
     @SuppressWarnings("unchecked") // an entry pairs a task with a result of the task's own type
     public <R> Optional<R> find(Task<R> task) {
         return Optional.ofNullable((Entry<R>) entries.get(task)).map(Entry::result);

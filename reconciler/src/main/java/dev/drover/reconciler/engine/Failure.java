@@ -8,6 +8,9 @@ import dev.drover.model.kind.PoolRollout;
  * @param reason one CamelCase word
  */
 public record Failure(String reason, String message, String advice) {
+    public static final String DRAIN_DEADLINE = "DrainDeadline";
+    public static final String HOOK_FAILED = "HookFailed";
+
     /** The status with this as its reason. */
     public PoolRollout.Status explain(PoolRollout.Status status) {
         return status.explained(reason, message, advice, null);

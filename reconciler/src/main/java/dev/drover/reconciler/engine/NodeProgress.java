@@ -1,6 +1,7 @@
 package dev.drover.reconciler.engine;
 
 import dev.drover.model.change.Disruption;
+import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.model.node.NodePhase;
 import dev.drover.model.render.RenderedName;
@@ -18,6 +19,8 @@ import java.util.Optional;
  * @param disruption what its update was admitted with
  * @param failure why its last update failed
  * @param activity what it is busy with or waiting for, for messages
+ * @param skipped whether a person has left it out of rollouts
+ * @param heldByKured whether kured is rebooting it
  */
 public record NodeProgress(
         NodeState node,
@@ -28,7 +31,9 @@ public record NodeProgress(
         Optional<Instant> startedAt,
         Disruption disruption,
         Optional<Failure> failure,
-        String activity) {
+        String activity,
+        boolean skipped,
+        boolean heldByKured) {
 
     public String name() {
         return node.name();
@@ -51,13 +56,28 @@ public record NodeProgress(
         return isUpdating() && disruption.drains();
     }
 
+    /** Whether its last attempt is only for a reboot, which says nothing about its config. */
+    public boolean isOnlyRebooting() {
+        return PoolRollout.isRebootName(attempt.rollout());
+    }
+
+    /** Whether the desired config may be in force although the node has not finished with it. */
+    public boolean mayRunDesiredConfig() {
+        return isUpdating() || !node.annotation(NodeAnnotations.HOOK_FAILED).isEmpty();
+    }
+
+    /** Whether no rollout waits for it. One that is skipped while it drains is first put back into service. */
+    public boolean isLeftOut() {
+        return skipped && !(node.awaitsDrain() && isUpdating());
+    }
+
     public boolean hasVerified(String config) {
-        return isIdle() && currentConfig.equals(config) && desiredConfig.equals(config);
+        return (isIdle() || isOnlyRebooting()) && currentConfig.equals(config) && desiredConfig.equals(config);
     }
 
     /** As a pool's status counts it. */
     public boolean unavailable() {
-        return isUpdating() || hasFailed() || node.unschedulable() || !node.ready();
+        return isUpdating() || hasFailed() || node.unschedulable() || !node.ready() || heldByKured;
     }
 
     public Optional<Instant> updatingSince() {

@@ -7,11 +7,13 @@ import dev.drover.policy.PoolPolicy;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What one pool is to do.
  *
  * @param current the last admitted rollout, as stored; its {@code spec.to} is the only config that nodes may be sent to
+ * @param reboots those that are not over
  * @param rendered what the pool's configs render to, those of a commit that is still held included
  * @param applied what they render to without that commit
  * @param rebuilt configs in use that the cluster has lost, rendered again from earlier commits
@@ -26,6 +28,7 @@ public record PoolOrder(
         String pool,
         PoolObservation observation,
         Optional<PoolRollout> current,
+        List<PoolRollout> reboots,
         Checked<Rendered> rendered,
         Optional<Rendered> applied,
         List<Rendered> rebuilt,
@@ -36,4 +39,11 @@ public record PoolOrder(
         boolean withhold,
         Dispatch dispatch,
         ProgressDeadline deadline,
-        PoolPolicy policy) {}
+        PoolPolicy policy) {
+    /** Whether this is the present try of a rollout that the pool follows. */
+    public boolean follows(RolloutAttempt attempt) {
+        return Stream.concat(current.stream(), reboots.stream())
+                .map(RolloutAttempt::of)
+                .anyMatch(attempt::equals);
+    }
+}

@@ -26,6 +26,11 @@ public record RolloutAttempt(String rollout, int retries) {
         return PoolRollout.sequenceOf(rollout, pool);
     }
 
+    /** Whether it is of any rollout of this pool, a reboot included. */
+    public boolean isIn(String pool) {
+        return sequenceIn(pool) > 0 || PoolRollout.rebootSequenceOf(rollout, pool) > 0;
+    }
+
     @Override
     public String toString() {
         return rollout + "/" + retries;

@@ -5,6 +5,7 @@ import dev.drover.model.Checked;
 import dev.drover.model.config.Manifest;
 import dev.drover.model.config.Repository;
 import dev.drover.model.kind.ConfigRepository;
+import dev.drover.model.kind.Durations;
 import dev.drover.reconciler.effect.Task;
 import dev.drover.reconciler.forge.client.Forge;
 import dev.drover.reconciler.forge.client.Forges;
@@ -13,6 +14,7 @@ import dev.drover.reconciler.source.access.AccessException;
 import dev.drover.reconciler.state.Commits;
 import java.io.IOException;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -68,7 +70,7 @@ final class RequiredStatuses {
     }
 
     private CachedResult ask(CacheKey key) throws AccessException, IOException {
-        String context = key.task().context();
+
         List<String> commits = sharingTheConfigOf(key.task().head(), key.path());
         String range = commits.size() == 1
                 ? Commits.abbreviate(commits.get(0))
@@ -76,10 +78,7 @@ final class RequiredStatuses {
                         + Commits.abbreviate(commits.get(0));
         Task.Result result;
         try {
-            result = key.forge()
-                    .firstGreen(context, commits)
-                    .map(commit -> new Task.Result(true, "green on " + Commits.abbreviate(commit)))
-                    .orElseGet(() -> new Task.Result(false, "not green on " + range));
+            result = judge(key, commits, range);
         } catch (AccessException e) {
             // Kept like any answer, since it may have taken a call for each commit.
             result = new Task.Result(false, e.outcome().message());
@@ -88,6 +87,25 @@ final class RequiredStatuses {
                 result,
                 clock.instant()
                         .plus(key.forge().updateInterval().multipliedBy(1L + commits.size() / COMMITS_PER_INTERVAL)));
+    }
+
+    private Task.Result judge(CacheKey key, List<String> commits, String range) throws AccessException {
+        String context = key.task().context();
+        Duration delay = key.task().greenFor();
+        Optional<String> green = key.forge().firstGreen(context, commits, Optional.empty());
+        if (green.isEmpty()) {
+            return new Task.Result(false, "not green on " + range);
+        }
+        String where = "green on " + Commits.abbreviate(green.get());
+        return delay.isZero()
+                        || key.forge()
+                                .firstGreen(
+                                        context,
+                                        commits,
+                                        Optional.of(clock.instant().minus(delay)))
+                                .isPresent()
+                ? new Task.Result(true, where)
+                : new Task.Result(false, where + ", but not yet for " + Durations.format(delay));
     }
 
     /** Compares what is loaded and not which files changed, since a Kustomize base may be anywhere. */

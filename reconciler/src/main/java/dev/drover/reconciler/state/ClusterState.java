@@ -49,6 +49,10 @@ public record ClusterState(
         return mco.images().resolve(validPools());
     }
 
+    public Optional<PoolRollout> rollout(String name) {
+        return rollouts.stream().filter(rollout -> rollout.name().equals(name)).findFirst();
+    }
+
     public Optional<LivePool> pool(String name) {
         return pools.stream().filter(pool -> pool.name().equals(name)).findFirst();
     }

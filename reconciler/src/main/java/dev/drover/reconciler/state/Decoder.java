@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 /** Makes records of stored objects. It is lenient: unknown fields are ignored, and missing ones are empty. */
 public final class Decoder {
     private static final List<String> KEPT_NODE_ANNOTATIONS = Stream.concat(
-                    Stream.of("machineconfiguration.openshift.io/", "drover.dev/"),
+                    Stream.of("machineconfiguration.openshift.io/", "drover.dev/", NodeAnnotations.KURED_REBOOTING),
                     NodeAnnotations.SCALE_DOWN_GUARDS.stream())
             .toList();
 
@@ -82,7 +82,8 @@ public final class Decoder {
                 meta,
                 json.path("spec").path("unschedulable").asBoolean(),
                 ready(json.path("status").path("conditions")),
-                List.copyOf(taints));
+                List.copyOf(taints),
+                json.path("status").path("volumesAttached").size());
     }
 
     public static PoolRollout rollout(JsonNode json) {

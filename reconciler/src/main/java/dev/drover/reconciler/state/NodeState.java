@@ -17,8 +17,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ready as the MCO judges it: Ready, with neither DiskPressure nor NetworkUnavailable; a missing condition is fine
  * @param taints all of them, since a patch replaces the whole list
+ * @param attachedVolumes how many volumes are attached to it
  */
-public record NodeState(Meta meta, boolean unschedulable, boolean ready, List<Taint> taints) {
+public record NodeState(Meta meta, boolean unschedulable, boolean ready, List<Taint> taints, int attachedVolumes) {
     public static final String STARTUP_TAINT = "drover.dev/unconfigured";
 
     public record Taint(
@@ -26,6 +27,11 @@ public record NodeState(Meta meta, boolean unschedulable, boolean ready, List<Ta
             @Nullable String value,
             String effect,
             @Nullable String timeAdded) {}
+
+    /** One that has no volume. */
+    public NodeState(Meta meta, boolean unschedulable, boolean ready, List<Taint> taints) {
+        this(meta, unschedulable, ready, taints, 0);
+    }
 
     public String name() {
         return meta.name();
@@ -60,7 +66,20 @@ public record NodeState(Meta meta, boolean unschedulable, boolean ready, List<Ta
 
     /** When Drover gave it its goal. */
     public Optional<Instant> startedAt() {
-        String text = annotation(NodeAnnotations.STARTED_AT);
+        return time(NodeAnnotations.STARTED_AT);
+    }
+
+    public Optional<Instant> drainingSince() {
+        return time(NodeAnnotations.DRAINING_SINCE);
+    }
+
+    /** Whether it was drained for an update, and has not been given back. */
+    public boolean isDrained() {
+        return annotation(NodeAnnotations.LAST_APPLIED_DRAIN).startsWith(NodeAnnotations.DRAIN_PREFIX);
+    }
+
+    private Optional<Instant> time(String key) {
+        String text = annotation(key);
         try {
             return text.isEmpty() ? Optional.empty() : Optional.of(Instant.parse(text));
         } catch (DateTimeParseException edited) {
@@ -96,7 +115,7 @@ public record NodeState(Meta meta, boolean unschedulable, boolean ready, List<Ta
                 meta.created(),
                 meta.labels(),
                 annotations);
-        return new NodeState(changed, unschedulable, ready, taints);
+        return new NodeState(changed, unschedulable, ready, taints, attachedVolumes);
     }
 
     public NodeState annotated(Map<String, String> values) {
@@ -108,10 +127,10 @@ public record NodeState(Meta meta, boolean unschedulable, boolean ready, List<Ta
     }
 
     public NodeState withUnschedulable(boolean value) {
-        return new NodeState(meta, value, ready, taints);
+        return new NodeState(meta, value, ready, taints, attachedVolumes);
     }
 
     public NodeState withTaints(List<Taint> value) {
-        return new NodeState(meta, unschedulable, ready, value);
+        return new NodeState(meta, unschedulable, ready, value, attachedVolumes);
     }
 }

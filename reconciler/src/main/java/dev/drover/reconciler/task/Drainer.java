@@ -1,134 +1,128 @@
 package dev.drover.reconciler.task;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.kube.ApiException;
 import dev.drover.kube.KubeApi;
+import dev.drover.model.kind.Durations;
+import dev.drover.model.text.Text;
+import dev.drover.model.yaml.Json;
+import dev.drover.reconciler.effect.DrainProgress;
 import dev.drover.reconciler.effect.Task;
 import dev.drover.reconciler.state.NodeState;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Empties a cordoned node through the Eviction API, so budgets and grace periods hold. It never forces. */
+/** One drain of one cordoned node. It uses the Eviction API, so budgets and grace periods hold. */
 final class Drainer {
-    private static final String CORDON_TAINT = "node.kubernetes.io/unschedulable";
-
-    /** A pod that ends sooner is no news, and naming it would cost a write to the node. */
-    private static final Duration USUAL_ENDING = Duration.ofSeconds(35);
-
-    private record Pod(String namespace, String name, String uid, Optional<Instant> endingSince) {
-        static Pod of(JsonNode metadata) {
-            return new Pod(
-                    metadata.path("namespace").asText(),
-                    metadata.path("name").asText(),
-                    metadata.path("uid").asText(),
-                    Optional.ofNullable(metadata.path("deletionTimestamp").textValue())
-                            .map(end -> Instant.parse(end)
-                                    .minusSeconds(metadata.path("deletionGracePeriodSeconds")
-                                            .asLong())));
-        }
-
-        @Override
-        public String toString() {
-            return "pod " + namespace + "/" + name;
-        }
-    }
+    /** A wait that ends sooner is no news, and naming it would cost a write to the node. */
+    private static final Duration USUAL_WAIT = Duration.ofSeconds(35);
+    /** A volume that is still attached at a reboot can keep its pod from starting elsewhere. But a broken driver must not stop a rollout. */
+    private static final Duration DETACH_LIMIT = Duration.ofMinutes(2);
 
     private final KubeApi api;
-    private final Function<String, Optional<NodeState>> nodes;
+    private final Task.Drain task;
+    private final Supplier<Optional<NodeState>> node;
     private final Clock clock;
+    private final Set<String> evicted = new LinkedHashSet<>();
+    private @Nullable Instant emptySince;
 
-    Drainer(KubeApi api, Function<String, Optional<NodeState>> nodes, Clock clock) {
+    Drainer(KubeApi api, Task.Drain task, Supplier<Optional<NodeState>> node, Clock clock) {
         this.api = api;
-        this.nodes = nodes;
+        this.task = task;
+        this.node = node;
         this.clock = clock;
     }
 
-    /** Asks every pod to leave, once. Passes if none was there. The detail is empty while all goes as it should. */
-    Task.Result round(String node, BooleanSupplier wanted) {
-        Instant started = nodes.apply(node).flatMap(NodeState::startedAt).orElse(Instant.MAX);
+    /** Asks every pod to leave, once. */
+    DrainProgress round(BooleanSupplier wanted) {
+        Instant started = node.get().flatMap(NodeState::startedAt).orElse(Instant.MAX);
         List<Pod> pods = new ArrayList<>();
-        api.list("api/v1/pods", "spec.nodeName=" + node, pod -> {
-            if (hasToLeave(pod, started)) {
-                pods.add(Pod.of(pod.path("metadata")));
-            }
-        });
-        List<String> obstacles = new ArrayList<>();
-        for (Pod pod : pods) {
-            if (pod.endingSince().isEmpty() && wanted.getAsBoolean()) {
-                evict(pod).ifPresent(obstacles::add);
+        api.list(WorkloadProbe.PODS, WorkloadProbe.onNode(task.node()), pod -> pods.add(new Pod(pod)));
+        Optional<String> protection = pods.stream()
+                .flatMap(pod -> pod.protection(task.rules()).stream())
+                .findFirst();
+        if (protection.isPresent()) {
+            return progress(DrainProgress.State.PROTECTED, protection.get());
+        }
+        List<Pod> leaving = pods.stream().filter(pod -> pod.hasToLeave(started)).toList();
+        if (leaving.isEmpty()) {
+            return awaitVolumes(pods);
+        }
+        List<String> refusals = new ArrayList<>();
+        for (Pod pod : leaving) {
+            if (pod.endingSince().isEmpty() && !pod.runsHook() && wanted.getAsBoolean()) {
+                evict(pod).ifPresent(refusals::add);
             }
         }
-        pods.stream()
-                .filter(this::lingers)
+        if (!refusals.isEmpty()) {
+            return progress(
+                    DrainProgress.State.REFUSED,
+                    refusals.get(0) + (refusals.size() > 1 ? " (and " + (refusals.size() - 1) + " more)" : ""));
+        }
+        return waiting(leaving.stream()
+                .filter(pod -> pod.runsHook()
+                        || pod.endingSince().filter(this::isLongAgo).isPresent())
                 .findFirst()
-                .ifPresent(pod -> obstacles.add("waiting for " + pod + " to end"));
-        String more = obstacles.size() > 1 ? " (and " + (obstacles.size() - 1) + " more)" : "";
-        return new Task.Result(pods.isEmpty(), obstacles.isEmpty() ? "" : obstacles.get(0) + more);
+                .map(pod -> "waiting for pod " + pod + " to end")
+                .orElse(""));
     }
 
-    /** Passes if a drain would evict no pod. */
-    Task.Result checkForWorkload(String node) {
-        List<Boolean> leaving = new ArrayList<>();
-        api.list("api/v1/pods", "spec.nodeName=" + node, pod -> leaving.add(hasToLeave(pod, Instant.MAX)));
-        return new Task.Result(!leaving.contains(true), "");
+    DrainProgress waiting(String detail) {
+        return progress(DrainProgress.State.WAITING, detail);
     }
 
-    private boolean lingers(Pod pod) {
-        return pod.endingSince()
-                .filter(since -> since.plus(USUAL_ENDING).isBefore(clock.instant()))
-                .isPresent();
+    /** The volumes of the pods that stay, such as a DaemonSet's, stay too. */
+    private DrainProgress awaitVolumes(List<Pod> staying) {
+        long detaching = node.get().map(NodeState::attachedVolumes).orElse(0)
+                - staying.stream()
+                        .filter(pod -> !pod.isFinished())
+                        .mapToLong(Pod::persistentVolumes)
+                        .sum();
+        Instant since = Objects.requireNonNullElse(emptySince, clock.instant());
+        emptySince = since;
+        if (detaching <= 0) {
+            return progress(DrainProgress.State.EMPTY, "");
+        }
+        return clock.instant().isBefore(since.plus(DETACH_LIMIT))
+                ? waiting(isLongAgo(since) ? "waiting for " + Text.count(detaching, "volume") + " to detach" : "")
+                : progress(
+                        DrainProgress.State.EMPTY,
+                        Text.count(detaching, "volume") + " did not detach within " + Durations.format(DETACH_LIMIT));
     }
 
-    static boolean hasToLeave(JsonNode pod, Instant attemptStarted) {
-        JsonNode metadata = pod.path("metadata");
-        String phase = pod.path("status").path("phase").asText();
-        boolean stays = phase.equals("Succeeded")
-                || phase.equals("Failed")
-                || metadata.path("annotations").has("kubernetes.io/config.mirror")
-                || metadata.path("ownerReferences")
-                        .valueStream()
-                        .anyMatch(owner -> owner.path("controller").asBoolean()
-                                && owner.path("kind").asText().equals("DaemonSet"));
-        // Such a pod, Drover's own among them, can be placed here anew after every eviction: the drain would never end.
-        boolean cameBack = pod.path("spec").path("tolerations").valueStream().anyMatch(Drainer::toleratesCordon)
-                && !Instant.parse(metadata.path("creationTimestamp").asText())
-                        .isBefore(attemptStarted.truncatedTo(ChronoUnit.SECONDS));
-        return !stays && !cameBack;
+    private DrainProgress progress(DrainProgress.State state, String detail) {
+        return new DrainProgress(state, detail, List.copyOf(evicted));
     }
 
-    private static boolean toleratesCordon(JsonNode toleration) {
-        return List.of("", CORDON_TAINT).contains(toleration.path("key").asText())
-                && List.of("", "NoSchedule").contains(toleration.path("effect").asText());
+    private boolean isLongAgo(Instant time) {
+        return time.plus(USUAL_WAIT).isBefore(clock.instant());
     }
 
     /** Returns what stands in the way. */
     private Optional<String> evict(Pod pod) {
-        ObjectNode eviction = JsonNodeFactory.instance
-                .objectNode()
-                .put("apiVersion", "policy/v1")
-                .put("kind", "Eviction");
-        eviction.putObject("metadata").put("namespace", pod.namespace()).put("name", pod.name());
-        // A StatefulSet's next pod has the same name, and runs elsewhere.
-        eviction.putObject("deleteOptions").putObject("preconditions").put("uid", pod.uid());
         try {
             api.send(KubeApi.Request.json(
-                    "POST", "api/v1/namespaces/" + pod.namespace() + "/pods/" + pod.name() + "/eviction", eviction));
+                    "POST",
+                    "api/v1/namespaces/" + pod.namespace() + "/pods/" + pod.name() + "/eviction",
+                    eviction(pod)));
+            evicted.add(pod.toString());
             return Optional.empty();
         } catch (ApiException e) {
             if (e.notFound() || e.conflict()) {
                 return Optional.empty();
             }
             if (e.causes().startsWith("The disruption budget ")) {
-                return Optional.of(pod + " is held by "
+                return Optional.of("pod " + pod + " is held by "
                         + e.causes()
                                 .replaceFirst(
                                         "The disruption budget (\\S+)",
@@ -137,7 +131,22 @@ final class Drainer {
             if (!e.wasAnswered() || e.throttled()) {
                 throw e;
             }
-            return Optional.of("cannot evict " + pod + ": " + e.text());
+            return Optional.of("cannot evict pod " + pod + ": " + e.text());
         }
+    }
+
+    private ObjectNode eviction(Pod pod) {
+        ObjectNode eviction = Json.object().put("apiVersion", "policy/v1").put("kind", "Eviction");
+        eviction.putObject("metadata").put("namespace", pod.namespace()).put("name", pod.name());
+        ObjectNode options = eviction.putObject("deleteOptions");
+        // A StatefulSet's next pod has the same name, and runs elsewhere.
+        options.putObject("preconditions").put("uid", pod.uid());
+        // Zero seconds would delete the pod without waiting for its processes.
+        task.rules()
+                .gracePeriod()
+                .map(cap -> Math.max(cap.toSeconds(), 1))
+                .filter(cap -> cap < pod.graceSeconds())
+                .ifPresent(cap -> options.put("gracePeriodSeconds", cap));
+        return eviction;
     }
 }

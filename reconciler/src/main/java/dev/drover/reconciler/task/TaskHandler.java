@@ -1,6 +1,7 @@
 package dev.drover.reconciler.task;
 
 import dev.drover.kube.Backoff;
+import dev.drover.reconciler.effect.Reading;
 import dev.drover.reconciler.effect.Task;
 import java.time.Duration;
 import java.util.Optional;
@@ -29,6 +30,7 @@ public record TaskHandler<R>(
     /** Each has threads of its own, so that a Prometheus that hangs holds up no drain. */
     enum Lane {
         DRAINS,
+        WORKLOADS,
         QUERIES
     }
 
@@ -39,6 +41,18 @@ public record TaskHandler<R>(
                 wanted -> ask.get(),
                 TaskHandler::failed,
                 Lane.QUERIES,
+                interval,
+                result -> false,
+                result -> Optional.empty());
+    }
+
+    /** Something about the cluster's workloads that is read for as long as a pass wants it. */
+    static <T> TaskHandler<Reading<T>> reading(Task<Reading<T>> task, Backoff interval, Supplier<T> read) {
+        return new TaskHandler<>(
+                task,
+                wanted -> Reading.of(read.get()),
+                Reading::failed,
+                Lane.WORKLOADS,
                 interval,
                 result -> false,
                 result -> Optional.empty());

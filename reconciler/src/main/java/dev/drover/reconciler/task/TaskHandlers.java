@@ -3,6 +3,8 @@ package dev.drover.reconciler.task;
 import dev.drover.kube.Backoff;
 import dev.drover.kube.KubeApi;
 import dev.drover.model.config.Repository;
+import dev.drover.reconciler.effect.DrainProgress;
+import dev.drover.reconciler.effect.HookProgress;
 import dev.drover.reconciler.effect.Task;
 import dev.drover.reconciler.kube.cache.ClusterCache;
 import dev.drover.reconciler.kube.client.ClusterSecrets;
@@ -16,13 +18,18 @@ import java.util.function.Function;
 public final class TaskHandlers implements Task.Visitor<TaskHandler<?>> {
     private static final Backoff DRAIN_INTERVAL = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(5));
     private static final Backoff QUERY_INTERVAL = new Backoff(Duration.ofMillis(500), Duration.ofSeconds(10));
+    private static final Backoff PODS_INTERVAL = new Backoff(Duration.ofSeconds(2), Duration.ofSeconds(10));
+    private static final Backoff PROMPT_INTERVAL = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(2));
+    private static final Backoff FORECAST_INTERVAL = new Backoff(Duration.ofSeconds(5), Duration.ofMinutes(1));
     private static final Backoff GIT_INTERVAL = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(30));
 
     /** After this, a passed check of health or of workloads is no reason to start a node. */
     private static final Duration CHECK_SHELF_LIFE = Duration.ofSeconds(25);
 
     private final KubeApi api;
-    private final Drainer drainer;
+    private final ClusterCache cache;
+    private final Clock clock;
+    private final WorkloadProbe workloads;
     private final HealthProbe health;
     private final BooleanSupplier mayWrite;
     private final Function<Task.RequiredStatus, Task.Result> statuses;
@@ -36,7 +43,9 @@ public final class TaskHandlers implements Task.Visitor<TaskHandler<?>> {
             Function<Task.RequiredStatus, Task.Result> statuses,
             Function<Task.ReadCommit, Optional<Repository>> commits) {
         this.api = api;
-        this.drainer = new Drainer(api, cache.stores()::node, clock);
+        this.cache = cache;
+        this.clock = clock;
+        this.workloads = new WorkloadProbe(api);
         this.health = new HealthProbe(new ClusterSecrets(api));
         this.mayWrite = mayWrite;
         this.statuses = statuses;
@@ -45,19 +54,56 @@ public final class TaskHandlers implements Task.Visitor<TaskHandler<?>> {
 
     @Override
     public TaskHandler<?> drain(Task.Drain task) {
+        Drainer drainer = new Drainer(api, task, () -> cache.stores().node(task.node()), clock);
         return new TaskHandler<>(
                 task,
-                wanted -> drainer.round(task.node(), () -> wanted.getAsBoolean() && mayWrite.getAsBoolean()),
-                TaskHandler::failed,
+                wanted -> drainer.round(whileLeading(wanted)),
+                drainer::waiting,
                 TaskHandler.Lane.DRAINS,
                 DRAIN_INTERVAL,
-                Task.Result::passed,
+                result -> result.state() == DrainProgress.State.EMPTY,
                 result -> Optional.empty());
     }
 
     @Override
+    public TaskHandler<?> runHook(Task.RunHook task) {
+        return new TaskHandler<>(
+                task,
+                wanted -> new HookJobs(api, clock).round(task, whileLeading(wanted)),
+                why -> new HookProgress(HookProgress.State.RUNNING, why),
+                TaskHandler.Lane.DRAINS,
+                PROMPT_INTERVAL,
+                result -> result.state() != HookProgress.State.RUNNING,
+                result -> Optional.empty());
+    }
+
+    @Override
+    public TaskHandler<?> readPods(Task.ReadPods task) {
+        return TaskHandler.reading(task, PODS_INTERVAL, () -> workloads.pods(task.node(), task.rules()));
+    }
+
+    @Override
+    public TaskHandler<?> readBudgets(Task.ReadBudgets task) {
+        return TaskHandler.reading(task, PROMPT_INTERVAL, workloads::budgets);
+    }
+
+    @Override
+    public TaskHandler<?> readKuredLocks(Task.ReadKuredLocks task) {
+        return TaskHandler.reading(task, PROMPT_INTERVAL, () -> KuredLocks.read(api, clock.instant()));
+    }
+
+    @Override
+    public TaskHandler<?> findBlockedNodes(Task.FindBlockedNodes task) {
+        return TaskHandler.reading(task, FORECAST_INTERVAL, () -> workloads.blockedNodes(task.onlyForGood()));
+    }
+
+    private BooleanSupplier whileLeading(BooleanSupplier wanted) {
+        return () -> wanted.getAsBoolean() && mayWrite.getAsBoolean();
+    }
+
+    @Override
     public TaskHandler<?> workloadCheck(Task.WorkloadCheck task) {
-        return TaskHandler.query(task, QUERY_INTERVAL, () -> drainer.checkForWorkload(task.node()))
+        return TaskHandler.query(task, QUERY_INTERVAL, () -> workloads.checkForWorkload(task.node()))
                 .expiring(Task.Result::passed, CHECK_SHELF_LIFE);
     }
 

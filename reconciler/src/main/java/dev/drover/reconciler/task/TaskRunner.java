@@ -27,6 +27,7 @@ public final class TaskRunner implements AutoCloseable {
     private record Answer<R>(R result, long askedAt) {}
 
     private final ScheduledExecutorService drains = Threads.pool("drain", 8);
+    private final ScheduledExecutorService workloads = Threads.pool("workload", 4);
     private final ScheduledExecutorService queries = Threads.pool("query", 4);
     private final Map<Task<?>, Job<?>> jobs = new HashMap<>();
     private final Runnable onChange;
@@ -64,6 +65,7 @@ public final class TaskRunner implements AutoCloseable {
     public void close() {
         keepRunning(Set.of());
         drains.shutdownNow();
+        workloads.shutdownNow();
         queries.shutdownNow();
     }
 
@@ -93,6 +95,7 @@ public final class TaskRunner implements AutoCloseable {
             ScheduledExecutorService threads =
                     switch (handler.lane()) {
                         case DRAINS -> drains;
+                        case WORKLOADS -> workloads;
                         case QUERIES -> queries;
                     };
             try {

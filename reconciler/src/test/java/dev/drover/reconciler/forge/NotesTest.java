@@ -105,7 +105,7 @@ class NotesTest {
         String tip = origin.write("prod/README", "hello").push();
         assertThat(mirror.fetch(new Remote(GitUrl.parse(origin.url()), Secret.NONE), "refs/heads/main"))
                 .contains(ObjectId.fromString(tip));
-        Task.RequiredStatus task = new Task.RequiredStatus("drover/staging", tip);
+        Task.RequiredStatus task = new Task.RequiredStatus("drover/staging", tip, Duration.ZERO);
 
         green(staging, "other", tip);
         assertThat(required.check(spec, task))
@@ -123,7 +123,7 @@ class NotesTest {
         assertThat(required.check(spec, task).passed())
                 .as("an outage takes no green back")
                 .isTrue();
-        assertThat(required.check(spec, new Task.RequiredStatus("drover/other", tip))
+        assertThat(required.check(spec, new Task.RequiredStatus("drover/other", tip, Duration.ZERO))
                         .passed())
                 .as("nor gives one")
                 .isFalse();

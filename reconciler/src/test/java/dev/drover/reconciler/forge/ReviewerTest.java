@@ -390,13 +390,15 @@ class ReviewerTest {
                 new CheckRun(4, "c", "e2e tests", "failure"),
                 new CheckRun(5, "d", "lint", "success"),
                 new CheckRun(6, "e", "e2e tests", "success")));
-        assertThat(forge.firstGreen("e2e tests", List.of("a", "b", "c", "d", "e")))
+        assertThat(forge.firstGreen("e2e tests", List.of("a", "b", "c", "d", "e"), Optional.empty()))
                 .contains("e");
 
         server.fault = call -> Optional.of(CachedResult.refusal(403, "Resource not accessible"))
                 .filter(unused -> call.path().group().endsWith("check-runs"));
-        assertThatThrownBy(() -> forge.firstGreen("e2e tests", List.of("e"))).hasMessageContaining("Checks: read");
-        assertThat(forge.firstGreen("drover/staging", List.of("e"))).isEmpty();
+        assertThatThrownBy(() -> forge.firstGreen("e2e tests", List.of("e"), Optional.empty()))
+                .hasMessageContaining("Checks: read");
+        assertThat(forge.firstGreen("drover/staging", List.of("e"), Optional.empty()))
+                .isEmpty();
     }
 
     private PlannerProcess assessorWith(Duration time) {

@@ -122,9 +122,10 @@ public final class Clusters {
                         new PoolRollout.Request(asked, asked, false),
                         phase == PoolRollout.Phase.HELD ? null : asked.plusSeconds(30),
                         over ? asked.plusSeconds(90) : null,
-                        new PoolRollout.Progress(3, 1, 1, 0, null, null, List.of(), List.of(), null),
+                        new PoolRollout.Progress(3, 1, 1, 0, null, null, List.of(), List.of(), null, 0, List.of()),
                         0,
-                        List.of()));
+                        List.of(),
+                        null));
     }
 
     static Meta meta(String name, Map<String, String> labels, String... annotations) {

@@ -38,6 +38,9 @@ class DecoderTest {
                         1,
                         null,
                         null,
+                        null,
+                        null,
+                        null,
                         null),
                 new PoolRollout.Status(
                         PoolRollout.Phase.HELD,
@@ -52,7 +55,8 @@ class DecoderTest {
                         null,
                         PoolRollout.Progress.NONE,
                         1,
-                        List.of()));
+                        List.of(),
+                        null));
         ObjectNode stored = (ObjectNode) Records.write(rollout);
         stored.putObject("metadata").put("resourceVersion", "7");
         assertThat(stored.toString())

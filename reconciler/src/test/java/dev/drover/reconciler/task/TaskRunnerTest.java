@@ -17,7 +17,7 @@ import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 
 class TaskRunnerTest {
-    private static final Task.Drain TASK = new Task.Drain("worker-0", "drain-1");
+    private static final Task.WorkloadCheck TASK = new Task.WorkloadCheck("worker-0", "uid");
     private static final Task.Result PASSED = new Task.Result(true, "");
     private static final Backoff QUICKLY = new Backoff(Duration.ofMillis(1), Duration.ofMillis(10));
 

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import dev.drover.model.change.Disruption;
+import dev.drover.model.kind.BlockedNode;
 import dev.drover.model.kind.ChangeSummary;
 import dev.drover.model.kind.CommitReport;
 import dev.drover.model.kind.Condition;
@@ -52,6 +53,7 @@ class CrdTest {
     @Test
     void everyFieldOfARolloutIsStored(World world) {
         var decision = new PoolRollout.Decision("ada", NOW, "why");
+        var expedite = new PoolRollout.Expedite("ada", NOW, "why", List.of("keys"));
         var rollout = new PoolRollout(
                 "",
                 new PoolRollout.Spec(
@@ -70,7 +72,10 @@ class CrdTest {
                                 "s",
                                 List.of(new ChangeSummary.Item("file", "/a", "added", List.of("d"), Disruption.DRAIN)),
                                 1),
-                        new PoolRollout.Decision("me", Instant.EPOCH, "r")),
+                        new PoolRollout.Decision("me", Instant.EPOCH, "r"),
+                        new PoolRollout.Reboot("ada", "why", List.of("a")),
+                        expedite,
+                        expedite),
                 new PoolRollout.Status(
                         PoolRollout.Phase.HELD,
                         "Settle",
@@ -91,14 +96,18 @@ class CrdTest {
                                 NOW,
                                 List.of(new PoolRollout.StartedNode("a", "uid")),
                                 List.of("b"),
-                                NOW),
+                                NOW,
+                                1,
+                                List.of(new BlockedNode("a", "shop/db-0", "shop/db"))),
                         1,
-                        List.of(new PoolRollout.OtherHold("Freeze", "m", "a", Instant.EPOCH))));
+                        List.of(new PoolRollout.OtherHold("Freeze", "m", "a", Instant.EPOCH)),
+                        new PoolRollout.ExpediteAnswer(NOW, true, "m")));
 
         // Applying refuses any field that the schema lacks.
         world.apply(object("PoolRollout", rollout.name(), rollout.spec(), rollout.status()));
 
-        assertThat(world.get(Kind.ROLLOUT, "worker-r1").path("status")).isEqualTo(JSON.valueToTree(rollout.status()));
+        assertThat(world.get(Kind.ROLLOUT, rollout.name()).path("status"))
+                .isEqualTo(JSON.valueToTree(rollout.status()));
     }
 
     @Test

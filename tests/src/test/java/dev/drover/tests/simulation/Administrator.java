@@ -67,9 +67,9 @@ final class Administrator {
             case 0 -> toggleForeignConfig();
             case 1 -> toggleCordon(node);
             case 2 -> setPaused(chance.percent(40));
-            case 3 -> world.undrainable.add(node);
+            case 3 -> world.pods.undrainable.add(node);
             case 4 -> {
-                world.undrainable.clear();
+                world.pods.undrainable.clear();
                 retry();
             }
             case 5 -> world.healthy = chance.percent(50);
@@ -82,7 +82,7 @@ final class Administrator {
 
     /** Takes back all that would keep the cluster from converging, and pushes a sound commit. */
     void mendAll() {
-        world.undrainable.clear();
+        world.pods.undrainable.clear();
         world.healthy = true;
         List.copyOf(world.cordonedByAdmin).forEach(this::toggleCordon);
         setPaused(false);

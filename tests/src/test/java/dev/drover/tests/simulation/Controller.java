@@ -100,7 +100,7 @@ final class Controller {
     }
 
     private TaskResults answers(Set<Task<?>> tasks) {
-        return new TaskAnswers(world.undrainable, world.withWorkload, world.healthy, world.branch::read).to(tasks);
+        return new TaskAnswers(world.pods, world.withWorkload, world.healthy, world.branch::read).to(tasks);
     }
 
     private void catchUp() {

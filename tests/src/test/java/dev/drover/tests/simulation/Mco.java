@@ -219,7 +219,7 @@ final class Mco {
         String request = node.annotation(DESIRED_DRAIN);
         if (node.awaitsDrain()) {
             NodeState cordoned = node.withUnschedulable(true);
-            NodeState next = world.undrainable.contains(node.name())
+            NodeState next = world.pods.undrainable.contains(node.name())
                     ? cordoned
                     : cordoned.annotated(LAST_APPLIED_DRAIN, request);
             if (!next.equals(node)) {

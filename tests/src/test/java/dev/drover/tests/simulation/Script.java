@@ -49,6 +49,7 @@ final class Script {
 
     private final Chance clock = new Chance(0);
     final Store store = new Store(clock, EngineKind.BUILTIN);
+    final Pods pods = new Pods();
     /** Nodes in the order in which they were sent to a config. */
     final List<String> starts = new ArrayList<>();
 
@@ -288,6 +289,7 @@ final class Script {
     Script decide() {
         for (int pass = 0; pass < 100; pass++) {
             Effects effects = decider.decide(new Inputs(
+
                     store.state(),
                     source().with(new NodeSecrets(true, Map.copyOf(secrets))),
                     Reporting.UNKNOWN,
@@ -296,18 +298,18 @@ final class Script {
                     outages,
                     "own",
                     clock.instant()));
-            if (effects.writes().isEmpty()
-                    && effects.tasks().equals(results.entries().keySet())) {
-                return this;
-            }
+            TaskResults before = results;
             results = new TaskAnswers(
-                            Set.of(),
+                            pods,
                             withWorkload,
                             true,
                             sha -> Optional.ofNullable(commits.get(sha))
                                     .filter(commit -> reachable)
                                     .map(Revision.Valid::repository))
                     .to(effects.tasks());
+            if (effects.writes().isEmpty() && results.equals(before)) {
+                return this;
+            }
             for (PlannedWrite step : effects.writes()) {
                 if (store.write(step.write())
                         && step.write() instanceof Write.PutNode put

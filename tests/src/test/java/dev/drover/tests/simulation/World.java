@@ -9,7 +9,7 @@ final class World {
     final Rules rules;
     final Store store;
     final Branch branch;
-    final Set<String> undrainable = new HashSet<>();
+    final Pods pods = new Pods();
     final Set<String> withWorkload = new HashSet<>();
     final Set<String> cordonedByAdmin = new HashSet<>();
     boolean healthy = true;

@@ -9,10 +9,12 @@ import dev.drover.reconciler.effect.Effects;
 import dev.drover.reconciler.effect.Inputs;
 import dev.drover.reconciler.effect.Task;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Asks for the answers that rules need from outside, and hands them back to the rules. */
 public final class ExternalChecks {
@@ -43,8 +45,10 @@ public final class ExternalChecks {
     }
 
     private static List<Task.HealthQuery> healthQueries(PoolSnapshot pool) {
-        Instant lastNode = pool.current()
-                .map(rollout -> rollout.status().progress().lastNodeAt())
+        Instant lastNode = Stream.concat(pool.current().stream(), pool.reboots().stream())
+                .flatMap(
+                        rollout -> Stream.ofNullable(rollout.status().progress().lastNodeAt()))
+                .max(Comparator.naturalOrder())
                 .orElse(Instant.EPOCH);
         return pool.policy().healthChecks().stream()
                 .map(check -> new Task.HealthQuery(check, lastNode))
@@ -54,8 +58,8 @@ public final class ExternalChecks {
     private static List<Task.RequiredStatus> statusLookups(PoolSnapshot pool, FleetSnapshot snapshot) {
         return snapshot.revisions().pending().stream()
                 .flatMap(head -> pool.policy().requiredStatuses().stream()
-                        .map(context ->
-                                new Task.RequiredStatus(context, head.commit().sha())))
+                        .map(context -> new Task.RequiredStatus(
+                                context, head.commit().sha(), pool.policy().promotionDelay(context))))
                 .toList();
     }
 

@@ -7,6 +7,7 @@ import dev.drover.policy.Rule;
 import dev.drover.policy.Verdict;
 import dev.drover.reconciler.decide.schedule.UnavailableLimit;
 import dev.drover.reconciler.decide.snapshot.PoolSnapshot;
+import dev.drover.reconciler.engine.Failure;
 import dev.drover.reconciler.engine.NodeProgress;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,10 +29,11 @@ final class ProgressText {
 
     static PoolRollout.Status explain(PoolRollout.Status status, PoolSnapshot pool, Verdict verdict, Instant now) {
         String count = status.progress().summary();
+        String undrained = undrained(pool);
         if (verdict instanceof Verdict.Hold hold && hold.rule() != Rule.CHECKING) {
             return status.explained(
                             hold.rule().reason(),
-                            count + "; " + hold.summary(now) + obstacle(pool, node -> isStuck(node, now)),
+                            count + "; " + hold.summary(now) + obstacle(pool, node -> isStuck(node, now)) + undrained,
                             hold.advice(),
                             hold.until().orElse(null))
                     .alsoHeldBy(OtherHolds.of(hold, now));
@@ -40,7 +42,8 @@ final class ProgressText {
                 status.disruption(), pool.pool().maxUnavailable(), pool.nodes());
         if (!out.isEmpty()
                 && !pool.paused()
-                && status.progress().updated() < status.progress().nodes()) {
+                && status.progress().updated() + status.progress().skipped()
+                        < status.progress().nodes()) {
             return status.explained(
                     NO_ROOM,
                     count + "; held: no room ("
@@ -50,7 +53,8 @@ final class ProgressText {
                                             .toList(),
                                     MOST_NAMED)
                             + ")",
-                    "mend, uncordon or delete those nodes, or raise the pool's maxUnavailable above " + out.size(),
+                    "mend, uncordon, skip or delete those nodes, or raise the pool's maxUnavailable above "
+                            + out.size(),
                     null);
         }
         if (status.progress().updating() == 0 && !pool.observation().activity().isEmpty()) {
@@ -58,7 +62,10 @@ final class ProgressText {
         }
         boolean moving = status.progress().updating() > 0;
         return status.explained(
-                "", count + obstacle(pool, node -> moving ? isStuck(node, now) : node.unavailable()), "", null);
+                "",
+                count + obstacle(pool, node -> moving ? isStuck(node, now) : node.unavailable()) + undrained,
+                "",
+                null);
     }
 
     /** When a node that is still busy comes to be named. */
@@ -66,9 +73,20 @@ final class ProgressText {
         return node.updatingSince().map(start -> start.plus(USUAL_SILENCE));
     }
 
+    /** A drain that has missed its deadline fails the rollout only when the other nodes have been tried. */
+    private static String undrained(PoolSnapshot pool) {
+        return pool.nodes().stream()
+                .filter(node -> !node.skipped())
+                .flatMap(node -> node.failure().stream())
+                .filter(failure -> failure.reason().equals(Failure.DRAIN_DEADLINE))
+                .findFirst()
+                .map(failure -> "; " + failure.message())
+                .orElse("");
+    }
+
     private static String obstacle(PoolSnapshot pool, Predicate<NodeProgress> inTheWay) {
         return pool.nodes().stream()
-                .filter(node -> !node.activity().isEmpty() && inTheWay.test(node))
+                .filter(node -> !node.activity().isEmpty() && !node.skipped() && inTheWay.test(node))
                 .findFirst()
                 .map(node -> "; " + node.name() + ": " + node.activity())
                 .orElse("");

@@ -1,7 +1,9 @@
 package dev.drover.reconciler.decide.record;
 
+import dev.drover.model.kind.BlockedNode;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRollout.Phase;
+import dev.drover.policy.History;
 import dev.drover.policy.PoolPolicy;
 import dev.drover.policy.Retention;
 import dev.drover.policy.Rule;
@@ -47,8 +49,15 @@ public final class RolloutRecorder {
             effects.add(Adoption.record(pool, engine, inputs));
             return;
         }
-        pool.current().ifPresent(current -> writeCurrent(pool, current, decision.queue(), now, effects));
-        pool.request().ifPresent(request -> writeRequest(decision.admission(), request, fleet, now, effects));
+        BlockedNodes blocked = new BlockedNodes(pool, engine, inputs, effects);
+        Stream.concat(pool.current().stream(), pool.reboots().stream())
+                .forEach(rollout -> writeAdmitted(rollout, decision, blocked, inputs, effects));
+        Retention.expendableReboots(
+                        History.rebootsOf(pool.name(), inputs.cluster().rollouts()))
+                .forEach(reboot -> effects.add(RolloutWrites.deletion(reboot)));
+        pool.request()
+                .ifPresent(request ->
+                        writeRequest(decision.admission(), request, blocked.of(request), fleet, now, effects));
         pool.history().rollouts().stream()
                 .filter(rollout -> isOutdated(rollout, pool))
                 .forEach(rollout -> effects.add(RolloutWrites.supersession(rollout, now)));
@@ -63,8 +72,9 @@ public final class RolloutRecorder {
     /** When a hold ends, and when a busy node becomes news or misses its deadline. */
     private static Stream<Instant> wakeUps(PoolDecision decision, Instant now) {
         PoolSnapshot pool = decision.pool();
-        Stream<Instant> holds = Stream.of(
-                        decision.admission().verdict(), decision.queue().hold())
+        Stream<Instant> holds = Stream.concat(
+                        Stream.of(decision.admission().verdict()),
+                        decision.queues().map(NodeQueue::hold))
                 .flatMap(verdict -> Stream.concat(verdict.endsAt().stream(), OtherHolds.ends(verdict)));
         Stream<Instant> nodes = pool.nodes().stream()
                 .filter(NodeProgress::isUpdating)
@@ -93,10 +103,17 @@ public final class RolloutRecorder {
         }
     }
 
-    private void writeCurrent(
-            PoolSnapshot pool, PoolRollout current, NodeQueue queue, Instant now, Effects.Builder effects) {
-        PoolRollout stored = pool.history().current().orElseThrow();
-        PoolRollout.Status status = current.status();
+    private void writeAdmitted(
+            PoolRollout rollout, PoolDecision decision, BlockedNodes blocked, Inputs inputs, Effects.Builder effects) {
+        PoolSnapshot pool = decision.pool();
+        NodeQueue queue = decision.queueOf(rollout);
+        Instant now = inputs.now();
+        PoolRollout stored = inputs.cluster()
+                .rollout(rollout.name())
+                .orElseGet(() ->
+                        PoolRollout.requested(rollout.spec(), rollout.status().request()));
+        PoolRollout.Status status =
+                rollout.status().with(rollout.status().progress().withBlocked(blocked.of(rollout)));
         if (status.phase() == Phase.PROGRESSING) {
             List<PoolRollout.StartedNode> started = Stream.concat(
                             status.progress().started().stream(), queue.recordFirst().stream())
@@ -117,7 +134,7 @@ public final class RolloutRecorder {
         // Health checks and canaries go by the time of the last node, so for them it is not just a counter.
         boolean counterOnly = status.phase() == stored.status().phase()
                 && status.reason().equals(stored.status().reason())
-                && pool.isPhaseStored()
+                && status.observedRetries() == stored.status().observedRetries()
                 && status.disruption() == stored.status().disruption()
                 && status.progress().lost().isEmpty()
                 && stored.status().progress().lost().isEmpty()
@@ -131,13 +148,19 @@ public final class RolloutRecorder {
     }
 
     private static void writeRequest(
-            PoolAdmission admission, TargetRequest request, FleetSnapshot fleet, Instant now, Effects.Builder effects) {
+            PoolAdmission admission,
+            TargetRequest request,
+            List<BlockedNode> blocked,
+            FleetSnapshot fleet,
+            Instant now,
+            Effects.Builder effects) {
         PoolRollout record = request.record();
         if (record.spec().summary() == null) {
             record = record.with(record.spec().summarized(fleet.summarize(request)));
         }
-        PoolRollout.Progress progress =
-                PoolRollout.Progress.before(request.nodes(), request.nodes() - request.outdated());
+        PoolRollout.Progress progress = PoolRollout.Progress.before(
+                        request.nodes(), request.nodes() - request.outdated() - request.skipped(), request.skipped())
+                .withBlocked(blocked);
         PoolRollout.Status status = record.status()
                 .assessed(
                         request.proposal().disruption(),

@@ -44,7 +44,9 @@ record CommitSummary(CommitAdmission commit, Revisions revisions, List<PoolRollo
     }
 
     static String describeSuccess(List<PoolReport> pools, List<String> remarks) {
-        List<PoolReport> changed = pools.stream().filter(PoolReport::changed).toList();
+        List<PoolReport> changed = pools.stream()
+                .filter(part -> part.changed() || part.description().endsWith(PoolRollout.Progress.SKIPPED))
+                .toList();
         if (changed.isEmpty()) {
             return remarks.isEmpty()
                     ? "every pool runs this commit's config"

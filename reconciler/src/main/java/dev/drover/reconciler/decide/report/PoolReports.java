@@ -159,15 +159,31 @@ final class PoolReports {
         if (following.filter(pool -> snapshot.gainsNodes(pool.name())).isPresent() && isApplied(report)) {
             return part.with(State.PENDING, CommitAdmission.APPLYING);
         }
-        Optional<PoolSnapshot> behind = following.filter(pool -> !pool.nodes().stream()
-                .allMatch(node -> node.hasVerified(rollout.spec().to())));
+        String target = rollout.spec().to();
+        Optional<PoolSnapshot> behind = following.filter(pool -> !pool.hasSettledOn(target));
         if (behind.isEmpty()) {
-            return part.with(State.SUCCESS, rollout.status().progress().summary());
+            return part.with(
+                    State.SUCCESS,
+                    following
+                            .flatMap(pool -> withSkipped(pool, target))
+                            .orElse(rollout.status().progress())
+                            .summary());
         }
         return behind.get()
                 .failure()
                 .map(failure -> part.with(State.FAILURE, StatusLine.causeFirst(failure)))
                 .orElse(part.with(State.PENDING, "waiting for nodes that do not run the pool's config yet"));
+    }
+
+    /** Nodes can be skipped after the rollout's end too, and the status has to say so. */
+    private static Optional<PoolRollout.Progress> withSkipped(PoolSnapshot pool, String target) {
+        int nodes = pool.nodes().size();
+        int skipped = (int)
+                pool.nodes().stream().filter(node -> !node.hasVerified(target)).count();
+        boolean differs = pool.current()
+                .filter(rollout -> rollout.status().progress().skipped() != skipped)
+                .isPresent();
+        return differs ? Optional.of(PoolRollout.Progress.before(nodes, nodes - skipped, skipped)) : Optional.empty();
     }
 
     private boolean isApplied(CommitReport report) {

@@ -8,7 +8,7 @@ import dev.drover.policy.FirstNodeProgress;
 import dev.drover.policy.Rule;
 import dev.drover.policy.Verdict;
 import dev.drover.reconciler.decide.snapshot.PoolSnapshot;
-import dev.drover.reconciler.decide.snapshot.RolloutProgress;
+import dev.drover.reconciler.decide.snapshot.RolloutGoal;
 import dev.drover.reconciler.engine.Dispatch;
 import dev.drover.reconciler.engine.NodeProgress;
 import dev.drover.reconciler.state.Membership;
@@ -26,6 +26,9 @@ import java.util.stream.Stream;
 final class FleetLimits {
     private record Shared(RolloutPolicy policy, UnavailableLimit limit) {}
 
+    private record Topology(RolloutPolicy policy, TopologyLimit limit) {}
+
+    private final List<Topology> topologies = new ArrayList<>();
     private final Map<String, ControlPlaneRule.Activity> activities = new HashMap<>();
     private final Map<String, FirstNodeProgress> firstNodes = new TreeMap<>();
     private final List<Shared> shared = new ArrayList<>();
@@ -48,9 +51,14 @@ final class FleetLimits {
         pools.stream()
                 .flatMap(pool -> pool.policy().matching().stream())
                 .distinct()
-                .forEach(policy -> policy.maxUnavailable()
-                        .ifPresent(max ->
-                                shared.add(new Shared(policy, UnavailableLimit.of(max, nodesUnder(policy, pools))))));
+                .forEach(policy -> {
+                    policy.maxUnavailable()
+                            .ifPresent(max -> shared.add(
+                                    new Shared(policy, UnavailableLimit.of(max, nodesUnder(policy, pools)))));
+                    policy.topologyKey()
+                            .ifPresent(key -> topologies.add(
+                                    new Topology(policy, new TopologyLimit(key, nodesUnder(policy, pools)))));
+                });
     }
 
     FirstNodeProgress firstNodeOf(String pool) {
@@ -90,6 +98,12 @@ final class FleetLimits {
                                         "wait, bring back the nodes that are out of service, or raise maxUnavailable in the RolloutPolicy")));
     }
 
+    Verdict topology(String pool, Dispatch.Start start) {
+        return topologies.isEmpty()
+                ? Verdict.admit()
+                : Verdict.strictest(topologiesOf(pool).map(limit -> limit.judge(start)));
+    }
+
     /** Nothing but other pools keeps this one from draining a node. */
     void claimTurn(String pool) {
         ControlPlaneRule.Activity before = activity(pool);
@@ -101,13 +115,18 @@ final class FleetLimits {
             controlPlane.take(start);
         }
         limitsOn(pool).forEach(one -> one.limit.take(start));
-        if (start.disruption().drains() && !start.joins()) {
+        topologiesOf(pool).forEach(limit -> limit.take(start));
+        if (start.disruption().drains() && !start.joins() && !start.rollout().isReboot()) {
             firstNodes.put(pool, firstNodeOf(pool).begun());
         }
     }
 
     private ControlPlaneRule.Activity activity(String pool) {
         return Objects.requireNonNull(activities.get(pool));
+    }
+
+    private Stream<TopologyLimit> topologiesOf(String pool) {
+        return topologies.stream().filter(one -> one.policy.appliesTo(pool)).map(Topology::limit);
     }
 
     private Stream<Shared> limitsOn(String pool) {
@@ -130,7 +149,8 @@ final class FleetLimits {
     }
 
     private static FirstNodeProgress.State firstNodeState(PoolRollout rollout, PoolSnapshot pool) {
-        List<NodeProgress> tried = RolloutProgress.started(rollout, pool.nodes())
+        List<NodeProgress> tried = new RolloutGoal(rollout)
+                .started(pool.nodes())
                 .filter(node -> node.disruption().drains())
                 .toList();
         if (tried.stream().anyMatch(node -> node.hasVerified(rollout.spec().to()))) {

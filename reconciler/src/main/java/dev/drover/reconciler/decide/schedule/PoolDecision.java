@@ -10,18 +10,27 @@ import dev.drover.reconciler.decide.snapshot.FleetSnapshot;
 import dev.drover.reconciler.decide.snapshot.PoolSnapshot;
 import dev.drover.reconciler.decide.snapshot.TargetRequest;
 import dev.drover.reconciler.effect.Inputs;
+import dev.drover.reconciler.engine.Dispatch;
 import dev.drover.reconciler.engine.NodeProgress;
 import dev.drover.reconciler.engine.PoolOrder;
 import dev.drover.reconciler.engine.UpgradeStage;
 import dev.drover.reconciler.state.ClusterState;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** All that one pass has decided for one pool: the answer to its request, and its next nodes. */
-public record PoolDecision(PoolAdmission admission, NodeQueue queue) {
+/** All that one pass has decided for one pool: the answer to its request, and its next nodes, for its config and for each reboot by name. */
+public record PoolDecision(PoolAdmission admission, NodeQueue queue, Map<String, NodeQueue> reboots) {
+    public Stream<NodeQueue> queues() {
+        return Stream.concat(Stream.of(queue), reboots.values().stream());
+    }
+
+    public NodeQueue queueOf(PoolRollout rollout) {
+        return rollout.isReboot() ? reboots.getOrDefault(rollout.name(), NodeQueue.CLOSED) : queue;
+    }
 
     public PoolSnapshot pool() {
         return admission.pool();
@@ -34,6 +43,7 @@ public record PoolDecision(PoolAdmission admission, NodeQueue queue) {
                 pool.name(),
                 pool.observation(),
                 pool.storedCurrent(),
+                pool.reboots(),
                 pool.rendered(),
                 pool.applied().value(),
                 rebuilt,
@@ -44,7 +54,7 @@ public record PoolDecision(PoolAdmission admission, NodeQueue queue) {
                         .map(block -> "the upgrade must wait: " + block.why()),
                 failedConfigs(inputs.cluster()),
                 withholds(),
-                queue.dispatch(),
+                reboots.values().stream().map(NodeQueue::dispatch).reduce(queue.dispatch(), Dispatch::plus),
                 pool.deadline(),
                 pool.policy());
     }

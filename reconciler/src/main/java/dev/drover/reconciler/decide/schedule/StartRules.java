@@ -1,6 +1,9 @@
 package dev.drover.reconciler.decide.schedule;
 
+import dev.drover.model.change.Disruption;
+import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.RolloutPolicy;
+import dev.drover.policy.CanaryRule;
 import dev.drover.policy.NodeStart;
 import dev.drover.policy.Rule;
 import dev.drover.policy.Verdict;
@@ -9,6 +12,7 @@ import dev.drover.reconciler.decide.admit.PoolAdmission;
 import dev.drover.reconciler.decide.admit.PoolGate;
 import dev.drover.reconciler.decide.snapshot.NodeNeeds;
 import dev.drover.reconciler.decide.snapshot.PoolSnapshot;
+import dev.drover.reconciler.decide.snapshot.RolloutGoal;
 import dev.drover.reconciler.decide.snapshot.RolloutProgress;
 import dev.drover.reconciler.effect.Inputs;
 import dev.drover.reconciler.engine.Dispatch;
@@ -17,6 +21,7 @@ import dev.drover.reconciler.engine.NodeProgress;
 import dev.drover.reconciler.state.Pause;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -29,24 +34,41 @@ final class StartRules {
      * @param again whether this rollout has started it before
      * @param awaitsNewer whether a target that is not admitted yet is the one for this node
      * @param arrivedAt when it came to the pool, if the rollout was asked for without it
+     * @param fallsBack whether it joins on the last good config instead of the target
      */
     private record CandidateGroup(
-            boolean drains, boolean joins, boolean again, boolean awaitsNewer, Optional<Instant> arrivedAt) {
-        static final CandidateGroup PLAIN = new CandidateGroup(false, false, false, false, Optional.empty());
+            Disruption disruption,
+            boolean joins,
+            boolean fallsBack,
+            boolean again,
+            boolean awaitsNewer,
+            Optional<Instant> arrivedAt) {
+        static final CandidateGroup PLAIN =
+                new CandidateGroup(Disruption.NONE, false, false, false, false, Optional.empty());
     }
 
     private final PoolAdmission admission;
     private final PoolSnapshot pool;
     private final PoolGate gate;
     private final NodeNeeds needs;
+    private final PoolRollout rollout;
+    private final RolloutGoal goal;
     private final CommitAdmission commit;
     private final FleetLimits limits;
     private final Inputs inputs;
     private final Map<CandidateGroup, Verdict> answered = new HashMap<>();
     private final int startedBefore;
+    private final int verified;
+    private final int waveSize;
     private int started;
 
-    StartRules(PoolAdmission admission, NodeNeeds needs, CommitAdmission commit, FleetLimits limits, Inputs inputs) {
+    StartRules(
+            PoolAdmission admission,
+            NodeNeeds needs,
+            PoolRollout rollout,
+            CommitAdmission commit,
+            FleetLimits limits,
+            Inputs inputs) {
         this.admission = admission;
         this.pool = admission.pool();
         // A commit that lifts a pause does so when it is written, and one that sets a pause does so at once.
@@ -57,11 +79,14 @@ final class StartRules {
                         .isPresent();
         this.gate = admission.gate().with(admission.gate().situation().withPaused(paused));
         this.needs = needs;
+        this.rollout = rollout;
+        this.goal = new RolloutGoal(rollout);
         this.commit = commit;
         this.limits = limits;
         this.inputs = inputs;
-        this.startedBefore =
-                (int) RolloutProgress.started(needs.current(), pool.nodes()).count();
+        this.startedBefore = (int) goal.started(pool.nodes()).count();
+        this.verified = (int) goal.started(pool.nodes()).filter(goal::isMetBy).count();
+        this.waveSize = CanaryRule.waveSize(pool.policy(), pool.history(), rollout, verified);
         this.started = startedBefore;
     }
 
@@ -69,18 +94,28 @@ final class StartRules {
         return gate.situation().paused();
     }
 
+    /** Whether the pool's own rules let the node start, or will as soon as its health checks have answered. */
+    boolean mayStartSoon(Dispatch.Start candidate) {
+        Verdict verdict = answered.computeIfAbsent(groupOf(candidate), this::ofPool);
+        return verdict.admits() || verdict.isHeldBy(Rule.CHECKING);
+    }
+
+    boolean fitsWave(Dispatch.Start candidate) {
+        return started - verified < waveSize || candidate.joins() || goal.hasStarted(candidate.node());
+    }
+
     /** The limits across pools hold only a node that has a slot in its own pool. */
     Verdict judge(Dispatch.Start candidate, boolean hasSlot) {
         CandidateGroup group = groupOf(candidate);
         Verdict own = answered.computeIfAbsent(group, this::ofPool)
                 .then(() -> hasSlot ? limits.majority(candidate) : Verdict.admit());
-        boolean wantsTurn = group.drains && ((own.admits() && hasSlot) || own.isHeldBy(Rule.CHECKING));
+        boolean wantsTurn = group.disruption.drains() && ((own.admits() && hasSlot) || own.isHeldBy(Rule.CHECKING));
         Verdict shared = hasSlot || wantsTurn ? limits.sharedLimits(pool.name(), candidate) : Verdict.admit();
         // A pool that has no room must not keep out the one whose fix would make room.
         if (wantsTurn && shared.admits()) {
             limits.claimTurn(pool.name());
         }
-        boolean needsTurn = group.drains && !pool.isDisrupting(candidate.node(), inputs.now());
+        boolean needsTurn = group.disruption.drains() && !pool.isDisrupting(candidate.node(), inputs.now());
         return own.then(() -> needsTurn ? limits.turn(pool.name()) : Verdict.admit())
                 .then(() -> hasSlot ? shared : Verdict.admit());
     }
@@ -105,6 +140,12 @@ final class StartRules {
         if (!commit.written()) {
             return commit.untilWritten();
         }
+        if (group.fallsBack) {
+            return gate.judgeJoiner();
+        }
+        if (rollout.isReboot()) {
+            return RebootOrder.judge(admission, rollout).then(() -> judgeNode(group, started));
+        }
         if (group.awaitsNewer || hasLostItsTarget() || admission.supersedesCurrent(commit, group.joins)) {
             return Verdict.Hold.open(
                     Rule.NEWER_TARGET, "nodes would have to be updated twice", "see: drover status " + pool.name());
@@ -124,13 +165,13 @@ final class StartRules {
 
     private Verdict judgeNode(CandidateGroup group, int nodesBefore) {
         return gate.judgeNode(new NodeStart(
-                needs.current(),
-                group.drains,
+                rollout,
+                group.disruption,
                 nodesBefore,
                 group.again,
                 group.arrivedAt,
                 limits.firstNodeOf(pool.name()),
-                limits.firstNodesBeside(pool.name())));
+                rollout.isReboot() ? List.of() : limits.firstNodesBeside(pool.name())));
     }
 
     private Verdict ofEngine() {
@@ -145,15 +186,20 @@ final class StartRules {
 
     private CandidateGroup groupOf(Dispatch.Start candidate) {
         NodeProgress node = candidate.node();
+        boolean again = goal.hasStarted(node);
+        if (rollout.isReboot()) {
+            return new CandidateGroup(candidate.disruption(), false, false, again, false, Optional.empty());
+        }
         boolean awaitsMove = node.isNewTo(pool.name())
                 && pool.hasUnadmittedMove()
                 && (pool.request().isPresent() || !pool.isTargetKnown());
-        boolean again = RolloutProgress.hasStarted(needs.current(), node);
+
         return new CandidateGroup(
-                candidate.disruption().drains(),
+                candidate.disruption(),
                 candidate.joins(),
+                !candidate.config().equals(rollout.spec().to()),
                 again,
                 awaitsMove || needs.of(node) == NodeNeed.KEEP,
-                again || candidate.joins() ? Optional.empty() : RolloutProgress.lateArrival(needs.current(), node));
+                again || candidate.joins() ? Optional.empty() : RolloutProgress.lateArrival(rollout, node));
     }
 }

@@ -31,7 +31,9 @@ public final class UnavailableLimit {
     private UnavailableLimit(List<NodeProgress> nodes, int limit, boolean guardsQuorum) {
         this.limit = limit;
         this.guardsQuorum = guardsQuorum;
-        nodes.forEach(node -> counts.merge(availability(node), 1, Integer::sum));
+        nodes.stream()
+                .filter(node -> guardsQuorum || !isWrittenOff(node))
+                .forEach(node -> counts.merge(availability(node), 1, Integer::sum));
     }
 
     static UnavailableLimit of(MaxUnavailable max, List<NodeProgress> nodes) {
@@ -46,11 +48,22 @@ public final class UnavailableLimit {
     public static List<NodeProgress> nodesFillingLimit(
             Disruption update, MaxUnavailable max, List<NodeProgress> nodes) {
         List<NodeProgress> out = nodes.stream()
+                .filter(node -> !isWrittenOff(node))
                 .filter(node -> availability(node) == Availability.DOWN
                         || (update.drains() && availability(node) == Availability.CORDONED))
                 .toList();
         boolean full = update != Disruption.NONE && out.size() >= max.of(nodes.size());
-        return full && nodes.stream().noneMatch(NodeProgress::isUpdating) ? out : List.of();
+        return full && nodes.stream().noneMatch(node -> node.isUpdating() && !node.skipped()) ? out : List.of();
+    }
+
+    /** A skipped node takes no slot, or a dead one would hold its pool for ever. One that is still being updated does. */
+    static boolean isWrittenOff(NodeProgress node) {
+        return node.skipped() && !(node.isBeingDisrupted() && node.node().ready());
+    }
+
+    /** About how many more nodes could be taken out. */
+    int free() {
+        return Math.max(limit - count(Availability.DOWN) - count(Availability.DRAINED), 0);
     }
 
     int limit() {
@@ -98,7 +111,7 @@ public final class UnavailableLimit {
         if (node.joined() && servesNothingYet(node)) {
             return Availability.IN_SERVICE;
         }
-        if (!node.node().ready() || (node.isUpdating() && node.disruption() != Disruption.NONE)) {
+        if (!node.node().ready() || node.heldByKured() || (node.isUpdating() && node.disruption() != Disruption.NONE)) {
             return Availability.DOWN;
         }
         if (node.node().unschedulable()) {

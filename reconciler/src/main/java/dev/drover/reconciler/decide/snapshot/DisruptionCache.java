@@ -35,7 +35,9 @@ public final class DisruptionCache {
             return fromCurrent.worst(declined.needs());
         }
         // It may turn round at once, or only after it has got where it is going.
-        return node.isUpdating() ? fromCurrent.worst(between(node.desiredConfig(), target, effect)) : fromCurrent;
+        return node.mayRunDesiredConfig()
+                ? fromCurrent.worst(between(node.desiredConfig(), target, effect))
+                : fromCurrent;
     }
 
     Disruption of(List<Difference> differences) {

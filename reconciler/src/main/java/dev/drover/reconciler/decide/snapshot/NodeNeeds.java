@@ -28,9 +28,11 @@ public record NodeNeeds(
         boolean overdue = deadline.isMissedBy(node, inputs.now());
         boolean failedThisAttempt =
                 (overdue || node.failure().isPresent()) && node.attempt().equals(RolloutAttempt.of(current));
+
         if (node.hasVerified(target)
+                || node.skipped()
                 || failedThisAttempt
-                || (node.isUpdating() && node.desiredConfig().equals(target) && !overdue)) {
+                || (node.isUpdating() && isOnItsWay(node) && !overdue)) {
             return NodeNeed.NOTHING;
         }
         return isAhead(node, target)
@@ -38,9 +40,19 @@ public record NodeNeeds(
                 : semantics.needOfOutdated(node, current, history, inputs.results());
     }
 
+    public Optional<String> lastGoodConfig() {
+        return history.lastGood().map(good -> good.spec().to());
+    }
+
     /** The question that decides whether the node may join, while that is open. */
     public Optional<Task.WorkloadCheck> workloadCheck(NodeProgress node) {
         return semantics.workloadCheck(node, history).filter(check -> of(node) != NodeNeed.NOTHING);
+    }
+
+    /** A node that is joining on the last good config finishes that, so that joining takes one reboot. */
+    private boolean isOnItsWay(NodeProgress node) {
+        return node.desiredConfig().equals(current.spec().to())
+                || (node.joined() && lastGoodConfig().equals(Optional.of(node.desiredConfig())));
     }
 
     /** Without a head to ask, a config of this pool that the history has never heard of may well be the newest. */

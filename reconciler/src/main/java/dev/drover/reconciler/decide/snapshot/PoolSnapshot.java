@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * One pool in a {@link FleetSnapshot}.
@@ -30,7 +31,7 @@ import java.util.Set;
  * @param paused by a person or by Git, once the desired commit is written
  * @param needs what its nodes need for the last admitted rollout, which is brought up to date with what they say; empty
  *     if there is none, or its record was deleted
- *
+ * @param reboots its rollouts that only reboot and were not over, brought up to date in the same way
  * @param request the newer target that is asked for
  * @param isTargetKnown false when it cannot be told what is asked for, so that whatever is held stays as it is
  */
@@ -42,6 +43,7 @@ public record PoolSnapshot(
         PoolObservation observation,
         ProgressDeadline deadline,
         Optional<NodeNeeds> needs,
+        List<PoolRollout> reboots,
         PoolRenders renders,
         Optional<TargetRequest> request,
         boolean isTargetKnown,
@@ -73,7 +75,18 @@ public record PoolSnapshot(
 
     PoolSnapshot withRequest(Optional<TargetRequest> asked, boolean certain) {
         return new PoolSnapshot(
-                pool, paused, gate, history, observation, deadline, needs, renders, asked, certain, disruptions);
+                pool,
+                paused,
+                gate,
+                history,
+                observation,
+                deadline,
+                needs,
+                reboots,
+                renders,
+                asked,
+                certain,
+                disruptions);
     }
 
     /** What its configs come to with the pending commit. */
@@ -114,10 +127,11 @@ public record PoolSnapshot(
 
     /** Why the pool has failed, if it has. */
     public Optional<String> failure() {
-        return current()
+        return Stream.concat(current().stream(), reboots.stream())
                 .map(PoolRollout::status)
                 .filter(PoolRollout.Status::reportsFailure)
-                .map(PoolRollout.Status::message);
+                .map(PoolRollout.Status::message)
+                .findFirst();
     }
 
     /** Whether the node is being drained or rebooted, or is between two attempts at that. One that has failed is not. */
@@ -128,6 +142,11 @@ public record PoolSnapshot(
 
     public List<NodeProgress> nodes() {
         return observation.nodes();
+    }
+
+    /** Whether no node is left that a rollout would bring to this config. */
+    public boolean hasSettledOn(String config) {
+        return nodes().stream().allMatch(node -> node.hasVerified(config) || node.isLeftOut());
     }
 
     public boolean controlPlane() {
@@ -164,7 +183,14 @@ public record PoolSnapshot(
                                 asked -> asked.awaitsCommit() || asked.record().changesTarget())
                         .isEmpty()
                 && nodes().stream().anyMatch(node -> node.isSettledIn(name()))
-                && nodes().stream().allMatch(node -> !node.isSettledIn(name()) || node.hasVerified(target()));
+                && nodes().stream()
+                        .allMatch(node -> !node.isSettledIn(name()) || node.hasVerified(target()) || node.isLeftOut());
+    }
+
+    /** The same for any rollout of the pool, with the stored one as the result. */
+    public static Optional<PoolRollout> storedInItsPhase(PoolRollout rollout, ClusterState cluster) {
+        return cluster.rollout(rollout.name())
+                .filter(stored -> phaseAndTry(stored).equals(phaseAndTry(rollout)));
     }
 
     private static Map.Entry<Phase, Integer> phaseAndTry(PoolRollout rollout) {

@@ -15,6 +15,7 @@ import dev.drover.reconciler.engine.ProgressDeadline;
 import dev.drover.reconciler.engine.RolloutAttempt;
 import dev.drover.reconciler.state.NodeState;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -26,6 +27,9 @@ import java.util.stream.Stream;
 /** Brings an admitted rollout up to date with what its nodes say. Whether a pool has failed is decided here alone. */
 public record RolloutProgress(
         PoolObservation pool, PoolPolicy policy, ProgressDeadline deadline, Engine engine, Inputs inputs) {
+    /** So many drains may miss their deadline before the rollout fails without having tried its other nodes. */
+    private static final int TOLERATED_DRAIN_FAILURES = 2;
+
     PoolRollout advance(PoolRollout rollout) {
         PoolRollout.Status status = rollout.status();
         Instant now = inputs.now();
@@ -44,22 +48,18 @@ public record RolloutProgress(
                 : status;
         PoolRollout advanced = rollout.with(resumed.with(progress(rollout, retried)));
         if (departed.isEmpty() && isFinished(advanced)) {
-            return advanced.with(counted(advanced.status().ended(Phase.SUCCEEDED, now)));
+            boolean needless =
+                    rollout.isReboot() && advanced.status().progress().nodes() == 0;
+            return advanced.with(
+                    needless
+                            ? advanced.status()
+                                    .ended(Phase.SUPERSEDED, now)
+                                    .explained("", "no node needs it any more", "", null)
+                            : counted(advanced.status().ended(Phase.SUCCEEDED, now)));
         }
         return failure.filter(found -> resumed.phase() == Phase.PROGRESSING)
                 .map(found -> advanced.with(found.explain(advanced.status().ended(Phase.FAILED, now))))
                 .orElse(advanced);
-    }
-
-    public static Stream<NodeProgress> started(PoolRollout rollout, List<NodeProgress> nodes) {
-        return nodes.stream().filter(node -> hasStarted(rollout, node));
-    }
-
-    /** Whether this rollout, in any try, has sent the node to its target in its turn. */
-    public static boolean hasStarted(PoolRollout rollout, NodeProgress node) {
-        return node.desiredConfig().equals(rollout.spec().to())
-                && node.attempt().rollout().equals(rollout.name())
-                && !node.joined();
     }
 
     /** When the node came to the pool, if the rollout was asked for without it. */
@@ -78,14 +78,21 @@ public record RolloutProgress(
     }
 
     private boolean isFinished(PoolRollout rollout) {
-        String target = rollout.spec().to();
-        return pool.confirmed()
-                && pool.failure().isEmpty()
-                && pool.target().equals(target)
-                && pool.nodes().stream().allMatch(node -> node.hasVerified(target))
+        RolloutGoal goal = new RolloutGoal(rollout);
+        return (rollout.isReboot() || hasReachedTarget(rollout))
+                && goal.among(pool.nodes()).stream().allMatch(node -> goal.isMetBy(node) || node.isLeftOut())
                 && (LostNodesRule.judge(rollout).admits() || engine.rollouts().oversight(rollout) != Oversight.FULL)
                 // Losing the node that failed proves nothing.
                 && (rollout.status().phase() != Phase.FAILED || !pool.nodes().isEmpty());
+    }
+
+    /** A config that no node has verified must not become the last good one, however many are skipped. */
+    private boolean hasReachedTarget(PoolRollout rollout) {
+        PoolRollout.Progress progress = rollout.status().progress();
+        return pool.confirmed()
+                && pool.failure().isEmpty()
+                && pool.target().equals(rollout.spec().to())
+                && (progress.updated() > 0 || progress.skipped() == 0 || !rollout.changesTarget());
     }
 
     /** The nodes that left the pool in the middle of this try, or after failing in it. */
@@ -102,22 +109,54 @@ public record RolloutProgress(
         return left.isEmpty()
                 ? List.of()
                 : engine.observe(rollout.spec().pool(), left, Optional.of(rollout), inputs).nodes().stream()
-                        .filter(node -> node.isUpdating() || node.hasFailed())
+                        .filter(node -> (node.isUpdating() || node.hasFailed()) && !node.skipped())
                         .toList();
     }
 
     /** What halts this try of the rollout. */
     private Optional<Failure> failure(PoolRollout rollout, List<NodeProgress> departed) {
         RolloutAttempt attempt = RolloutAttempt.of(rollout);
-        return pool.failure()
-                .or(() -> Stream.concat(pool.nodes().stream(), departed.stream())
-                        .filter(node -> node.attempt().equals(attempt))
-                        .flatMap(node -> node.failure().or(() -> overdue(node)).stream())
-                        .findFirst());
+        RolloutGoal goal = new RolloutGoal(rollout);
+        List<Failure> failures = Stream.concat(pool.nodes().stream(), departed.stream())
+                .filter(node -> node.attempt().equals(attempt) && !node.skipped())
+                .flatMap(node -> node.failure().or(() -> overdue(node)).or(() -> notRebooted(goal, node)).stream())
+                .sorted(Comparator.comparing(RolloutProgress::isOfDrain))
+                .toList();
+        boolean triesOthersFirst = !failures.isEmpty()
+                && failures.size() <= TOLERATED_DRAIN_FAILURES
+                && isOfDrain(failures.get(0))
+                && rollout.status().phase() != Phase.SUCCEEDED
+                && goal.among(pool.nodes()).stream()
+                        .anyMatch(node -> !goal.isMetBy(node) && isStillToBeTried(node, attempt));
+        return pool.failure().or(() -> failures.stream().findFirst().filter(first -> !triesOthersFirst));
     }
 
+    /** That says nothing about the config, and has left the node as it was. */
+    private static boolean isOfDrain(Failure failure) {
+        return failure.reason().equals(Failure.DRAIN_DEADLINE);
+    }
+
+    private static boolean isStillToBeTried(NodeProgress node, RolloutAttempt attempt) {
+        return !node.skipped()
+                && !(node.failure().isPresent() && node.attempt().equals(attempt))
+                && (node.isUpdating() || !node.unavailable());
+    }
+
+    private static Optional<Failure> notRebooted(RolloutGoal goal, NodeProgress node) {
+        return goal.ignoredReboot(node)
+                ? Optional.of(new Failure(
+                        "NotRebooted",
+                        "node " + node.name() + " finished without rebooting",
+                        "upgrade its daemon, then run: drover retry "
+                                + goal.rollout().spec().pool()))
+                : Optional.empty();
+    }
+
+    /** A drain that Drover itself runs is called off at the deadline, and that is then the failure. */
     private Optional<Failure> overdue(NodeProgress node) {
-        return deadline.isMissedBy(node, inputs.now())
+        boolean isCalledOff =
+                engine.rollouts().startsPickedNodes() && node.node().awaitsDrain();
+        return !isCalledOff && deadline.isMissedBy(node, inputs.now())
                 ? Optional.of(new Failure(
                         "ProgressDeadline",
                         "node " + node.name() + " did not finish within " + deadline.text()
@@ -127,31 +166,32 @@ public record RolloutProgress(
     }
 
     private PoolRollout.Progress progress(PoolRollout rollout, boolean retried) {
-        String target = rollout.spec().to();
+        RolloutGoal goal = new RolloutGoal(rollout);
+        List<NodeProgress> nodes = goal.among(pool.nodes());
         Instant now = inputs.now();
         PoolRollout.Progress before = rollout.status().progress();
-        int updated = count(node -> node.hasVerified(target));
-        List<NodeProgress> canaries = policy.canaries().isEmpty()
-                ? List.of()
-                : started(rollout, pool.nodes()).toList();
+        int updated = count(nodes, goal::isMetBy);
+        List<NodeProgress> canaries =
+                policy.canaries().isEmpty() ? List.of() : goal.started(nodes).toList();
         boolean soaking = !canaries.isEmpty()
                 && canaries.stream()
-                        .allMatch(
-                                node -> node.hasVerified(target) && node.node().ready());
+                        .allMatch(node -> goal.isMetBy(node) && node.node().ready());
         boolean hasMovedIn = pool.hasNodesNewTo(rollout.spec().pool());
         return new PoolRollout.Progress(
-                pool.nodes().size(),
+                nodes.size(),
                 updated,
-                count(NodeProgress::isUpdating),
-                count(NodeProgress::hasFailed),
+                count(nodes, NodeProgress::isUpdating),
+                count(nodes, NodeProgress::hasFailed),
                 updated > before.updated() ? now : before.lastNodeAt(),
                 !soaking ? null : Objects.requireNonNullElse(before.soakingSince(), now),
-                StartedNodes.underWay(rollout, pool.nodes()),
-                retried ? List.of() : StartedNodes.lost(rollout, pool.nodes(), inputs.cluster()),
-                hasMovedIn ? Objects.requireNonNullElse(before.movedInSince(), now) : null);
+                StartedNodes.underWay(goal, nodes),
+                retried ? List.of() : StartedNodes.lost(goal, nodes, inputs.cluster()),
+                hasMovedIn ? Objects.requireNonNullElse(before.movedInSince(), now) : null,
+                count(nodes, node -> node.skipped() && !goal.isMetBy(node)),
+                before.blocked());
     }
 
-    private int count(Predicate<NodeProgress> which) {
-        return (int) pool.nodes().stream().filter(which).count();
+    private static int count(List<NodeProgress> nodes, Predicate<NodeProgress> which) {
+        return (int) nodes.stream().filter(which).count();
     }
 }

@@ -118,9 +118,10 @@ public final class SnapshotBuilder {
                     render(pool, versions, stays).map(render -> underStoredName(render, history, cluster));
             Optional<String> headsConfig =
                     rendered.wanted().value().map(Rendered::name).filter(config -> headApplies);
+            RolloutProgress progress = new RolloutProgress(observation, gate.policy(), deadline, engine, inputs);
             Optional<NodeNeeds> needs = history.current()
                     .filter(recorded -> engine.rollouts().isExplainedBy(recorded, observation))
-                    .map(new RolloutProgress(observation, gate.policy(), deadline, engine, inputs)::advance)
+                    .map(progress::advance)
                     .map(current -> new NodeNeeds(history, current, headsConfig, deadline, engine.rollouts(), inputs));
             boolean paused = (stays ? versions.next : versions.live).paused().contains(name);
             observed.add(new PoolSnapshot(
@@ -131,6 +132,9 @@ public final class SnapshotBuilder {
                     observation,
                     deadline,
                     needs,
+                    engine.rollouts().startsPickedNodes()
+                            ? PoolReboots.advance(name, history, progress, inputs)
+                            : List.of(),
                     rendered,
                     Optional.empty(),
                     true,

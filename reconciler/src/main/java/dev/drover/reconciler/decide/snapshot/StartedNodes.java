@@ -22,21 +22,19 @@ public final class StartedNodes {
         return nodes.map(node -> identity(node.node())).limit(MOST).toList();
     }
 
-    static List<StartedNode> underWay(PoolRollout rollout, List<NodeProgress> nodes) {
-        return of(RolloutProgress.started(rollout, nodes)
-                .filter(node -> node.disruption() != Disruption.NONE
-                        && !node.hasVerified(rollout.spec().to())));
+    static List<StartedNode> underWay(RolloutGoal goal, List<NodeProgress> nodes) {
+        return of(goal.started(nodes).filter(node -> node.disruption() != Disruption.NONE && !goal.isMetBy(node)));
     }
 
     /** The nodes that were deleted unverified since one last verified the target. */
-    static List<String> lost(PoolRollout rollout, List<NodeProgress> nodes, ClusterState cluster) {
-        PoolRollout.Progress before = rollout.status().progress();
+    static List<String> lost(RolloutGoal goal, List<NodeProgress> nodes, ClusterState cluster) {
+        PoolRollout.Progress before = goal.rollout().status().progress();
         if (before.started().isEmpty()) {
             return before.lost();
         }
         Set<StartedNode> started = Set.copyOf(before.started());
-        boolean oneVerified = nodes.stream()
-                .anyMatch(node -> node.hasVerified(rollout.spec().to()) && started.contains(identity(node.node())));
+        boolean oneVerified =
+                nodes.stream().anyMatch(node -> goal.isMetBy(node) && started.contains(identity(node.node())));
         Set<StartedNode> gone = new LinkedHashSet<>(before.started());
         cluster.nodes().forEach(node -> gone.remove(identity(node)));
         return Stream.concat(

@@ -11,7 +11,8 @@ import dev.drover.reconciler.engine.Oversight;
  * @param awaitsCommit whether it comes from a commit whose objects are not in the cluster yet
  * @param oversight how much say the policy has
  * @param nodes how many nodes the pool would have
- * @param outdated how many of them do not run it yet
+ * @param outdated how many of them it would update
+ * @param skipped how many it would leave out
  * @param movedIn how many of them the commit moves into the pool
  */
 public record TargetRequest(
@@ -21,6 +22,7 @@ public record TargetRequest(
         Oversight oversight,
         int nodes,
         int outdated,
+        int skipped,
         int movedIn) {
     /** Whether it meets every rule. */
     public boolean gated() {

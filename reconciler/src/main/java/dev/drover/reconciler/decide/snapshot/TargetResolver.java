@@ -144,7 +144,7 @@ final class TargetResolver {
                         .isPresent()
                 && (revisions.applied().filter(applied -> !applied.complete()).isPresent()
                         || pool.observation().delivering()
-                        || !pool.nodes().stream().allMatch(node -> node.hasVerified(pool.target())));
+                        || !pool.hasSettledOn(pool.target()));
     }
 
     /** Whether nodes lack the pool's target, and no rollout is left to bring it to them, as when one has been relabelled. */
@@ -159,8 +159,7 @@ final class TargetResolver {
                                 .anyMatch(need ->
                                         need == NodeNeed.UPDATE || (askedBefore && need == NodeNeed.WORKLOAD_CHECK));
                     case SUPERSEDED ->
-                        !needs.current().status().progress().lost().isEmpty()
-                                || !pool.nodes().stream().allMatch(node -> node.hasVerified(pool.target()));
+                        !needs.current().status().progress().lost().isEmpty() || !pool.hasSettledOn(pool.target());
                     case HELD, PROGRESSING, FAILED -> false;
                 })
                 .isPresent();
@@ -230,7 +229,7 @@ final class TargetResolver {
     }
 
     private boolean hasNodesOfOtherPools(PoolSnapshot pool) {
-        return nextNodes(pool).stream().anyMatch(node -> node.isNewTo(pool.name()));
+        return nextNodes(pool).stream().anyMatch(node -> node.isNewTo(pool.name()) && !node.skipped());
     }
 
     private List<NodeProgress> nextNodes(PoolSnapshot pool) {
@@ -258,7 +257,9 @@ final class TargetResolver {
 
     private TargetRequest request(
             PoolSnapshot pool, Rendered target, PoolRollout record, boolean fromHead, int movedIn) {
-        List<NodeProgress> nodes = nextNodes(pool);
+        List<NodeProgress> members = nextNodes(pool);
+        List<NodeProgress> nodes =
+                members.stream().filter(node -> !node.skipped()).toList();
         List<Difference> unnamed = fromHead ? pool.renders().unnamed() : List.of();
         DisruptionCache disruptions = fromHead ? withHead : pool.disruptions();
         // An estimate only spares a pool the pause. One that has it already is judged on what the engine then renders.
@@ -272,26 +273,28 @@ final class TargetResolver {
                 Change.between(before.orElse(NodeConfig.EMPTY), target.effect()).plus(unnamed);
         List<NodeProgress> settled =
                 nodes.stream().filter(node -> node.isSettledIn(pool.name())).toList();
-        boolean settledGoAhead = engine.rollouts().startsPickedNodes()
-                && movedIn == 0
-                && record.changesTarget()
-                && !settled.isEmpty()
-                && settled.stream()
-                        .noneMatch(node -> disruptions
-                                .of(node, target.name(), target.effect())
-                                .drains());
+        boolean settledGoAhead =
+                engine.rollouts().startsPickedNodes() && movedIn == 0 && record.changesTarget() && !settled.isEmpty();
+        Disruption fromStart = settledGoAhead
+                ? settled.stream()
+                        .map(node -> disruptions.of(node, target.name(), target.effect()))
+                        .reduce(Disruption.NONE, Disruption::worst)
+                : disruption;
         Proposal proposal = new Proposal(
                 record,
                 change,
                 before.isPresent() ? change.obstacles(engine.kind()) : List.of(),
                 disruption,
-                disruption.drains() && !settledGoAhead,
+                fromStart,
                 fromHead ? removal.concerning(movedIn > 0) : Optional.empty());
         Oversight oversight = fromHead ? Oversight.FULL : engine.rollouts().oversight(record);
         int outdated = (int) nodes.stream()
                 .filter(node -> !unnamed.isEmpty() || !node.hasVerified(target.name()))
                 .count();
-        return new TargetRequest(target, proposal, fromHead, oversight, nodes.size(), outdated, movedIn);
+        int skipped = (int) members.stream()
+                .filter(node -> node.skipped() && !node.hasVerified(target.name()))
+                .count();
+        return new TargetRequest(target, proposal, fromHead, oversight, members.size(), outdated, skipped, movedIn);
     }
 
     /** Whether the held rollout, which may be approved, still says what is asked as far as moving nodes goes. */

@@ -71,6 +71,6 @@ final class UpgradeBlocks {
     }
 
     private static int started(PoolSnapshot pool, PoolRollout rollout) {
-        return (int) RolloutProgress.started(rollout, pool.nodes()).count();
+        return (int) new RolloutGoal(rollout).started(pool.nodes()).count();
     }
 }

@@ -7,8 +7,10 @@ import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.render.Rendered;
 import dev.drover.reconciler.effect.Effects;
 import dev.drover.reconciler.effect.Inputs;
+import dev.drover.reconciler.effect.Task;
 import dev.drover.reconciler.effect.Write;
 import dev.drover.reconciler.engine.Engine;
+import dev.drover.reconciler.engine.NodeProgress;
 import dev.drover.reconciler.engine.Orders;
 import dev.drover.reconciler.engine.PoolObservation;
 import dev.drover.reconciler.engine.PoolOrder;
@@ -47,15 +49,22 @@ public final class BuiltinEngine implements Engine {
     @Override
     public PoolObservation observe(String pool, List<NodeState> members, Optional<PoolRollout> current, Inputs inputs) {
         Optional<LivePool> live = inputs.cluster().pool(pool);
+        Set<String> lockedByKured =
+                inputs.results().read(new Task.ReadKuredLocks()).orElse(Set.of());
+        List<NodeProgress> nodes = members.stream()
+                .map(node -> BuiltinNodeReader.read(node, pool, lockedByKured))
+                .toList();
+        String target = live.map(found -> found.target().name()).orElse("");
         // So that `oc get mcp` is never behind a green commit.
         boolean confirmed = live.filter(found -> found.status().observedGeneration()
                                 == found.object().meta().generation()
-                        && found.status().updatedMachineCount() == members.size())
+                        && found.status().machineCount() == nodes.size()
+                        && found.status().updatedMachineCount()
+                                == nodes.stream()
+                                        .filter(node -> node.hasVerified(target))
+                                        .count())
                 .isPresent();
-        return PoolObservation.of(
-                live.map(found -> found.target().name()).orElse(""),
-                members.stream().map(node -> BuiltinNodeReader.read(node, pool)).toList(),
-                confirmed);
+        return PoolObservation.of(target, nodes, confirmed);
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.drover.reconciler.engine.NodeProgress;
 import dev.drover.reconciler.engine.RolloutAttempt;
 import dev.drover.reconciler.state.NodeState;
 import java.util.Optional;
+import java.util.Set;
 
 /** Reads a node's annotations as its progress. */
 final class BuiltinNodeReader {
@@ -19,6 +20,12 @@ final class BuiltinNodeReader {
     private BuiltinNodeReader() {}
 
     static NodeProgress read(NodeState node, String pool) {
+        return read(node, pool, Set.of());
+    }
+
+    static NodeProgress read(NodeState node, String pool, Set<String> lockedByKured) {
+        boolean heldByKured = lockedByKured.contains(node.name())
+                || !node.annotation(NodeAnnotations.KURED_REBOOTING).isEmpty();
         NodePhase phase = node.phase(EngineKind.BUILTIN);
         Optional<NodeGoal> goal = node.goal();
         return new NodeProgress(
@@ -30,21 +37,34 @@ final class BuiltinNodeReader {
                 node.startedAt(),
                 goal.map(NodeGoal::disruption).orElse(Disruption.NONE),
                 failure(node, phase, pool),
-                activity(node, phase));
+                heldByKured && phase instanceof NodePhase.Idle ? "kured is rebooting it" : activity(node, phase),
+                !node.annotation(NodeAnnotations.SKIP).isEmpty(),
+                heldByKured);
     }
 
     private static Optional<Failure> failure(NodeState node, NodePhase phase, String pool) {
+        String hook = node.annotation(NodeAnnotations.HOOK_FAILED);
+        if (!hook.isEmpty()) {
+            return Optional.of(
+                    new Failure(Failure.HOOK_FAILED, "node " + node.name() + " " + hook, Failure.revertOrRetry(pool)));
+        }
         if (phase instanceof NodePhase.Failed) {
             return Optional.of(new Failure(
                     "NodeDegraded", "node " + node.name() + " failed: " + reason(node), Failure.revertOrRetry(pool)));
         }
         String withdrawn = node.annotation(NodeAnnotations.WITHDRAWN);
-        return withdrawn.isEmpty()
-                ? Optional.empty()
-                : Optional.of(new Failure(
-                        "DrainDeadline",
-                        "node " + node.name() + " " + withdrawn,
-                        "let the pod be evicted, then run: drover retry " + pool));
+        if (withdrawn.isEmpty()) {
+            return Optional.empty();
+        }
+        String message = "node " + node.name() + " " + withdrawn;
+        return Optional.of(
+                node.annotation(NodeAnnotations.WITHDRAWN_FOR).equals(Failure.HOOK_FAILED)
+                        ? new Failure(Failure.HOOK_FAILED, message, "mend the hook, then run: drover retry " + pool)
+                        : new Failure(
+                                Failure.DRAIN_DEADLINE,
+                                message,
+                                "let the pod be evicted, then run: drover retry " + pool + "; or run: drover skip "
+                                        + node.name() + " --reason ..."));
     }
 
     private static String activity(NodeState node, NodePhase phase) {

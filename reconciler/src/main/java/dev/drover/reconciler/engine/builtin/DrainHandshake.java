@@ -1,12 +1,11 @@
 package dev.drover.reconciler.engine.builtin;
 
+import dev.drover.model.kind.KubeEvent;
 import dev.drover.model.node.NodeAnnotations;
-import dev.drover.model.text.Text;
-import dev.drover.reconciler.effect.Effects;
-import dev.drover.reconciler.effect.Inputs;
-import dev.drover.reconciler.effect.Task;
 import dev.drover.reconciler.engine.NodeProgress;
 import dev.drover.reconciler.state.NodeState;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * The controller's answers to a daemon's requests for a drain and an uncordon. Only an attempt that is still open gets
@@ -14,7 +13,6 @@ import dev.drover.reconciler.state.NodeState;
  * acknowledged in the write that makes it, so none is acknowledged that did not happen.
  */
 final class DrainHandshake {
-    private static final int LONGEST_NOTE = 600;
 
     private DrainHandshake() {}
 
@@ -23,21 +21,35 @@ final class DrainHandshake {
         return node.isBeingDisrupted() && isOpen(node.node());
     }
 
-    /** The node as it should be after this pass. */
-    static NodeState answer(NodeProgress progress, Inputs inputs, Effects.Builder effects) {
+    /**
+     * The answer to anything but a drain that may go on, which is for {@link NodeDrain}.
+     *
+     * @param overdue whether the attempt has missed its deadline
+     */
+    static NodeChange answer(NodeProgress progress, NodeHooks hooks, boolean overdue) {
         NodeState node = progress.node();
-        if (node.awaitsDrain() && mayDrain(progress)) {
-            return drain(node, inputs, effects);
-        }
-        node = node.annotated(NodeAnnotations.DRAIN_BLOCKED, "");
-        if (node.awaitsDrain()) {
-            node = node.annotated(NodeAnnotations.DESIRED_DRAIN, "");
-        }
         // A node whose kubelet did not come back is not done, whatever its daemon has verified.
-        boolean earnedUncordon = isOpen(node) && progress.isUpdating() && node.ready();
-        if (node.awaitsUncordon() && (earnedUncordon || !node.hasDroversCordon())) {
-            return ended(Cordons.lift(node))
-                    .annotated(NodeAnnotations.LAST_APPLIED_DRAIN, node.annotation(NodeAnnotations.DESIRED_DRAIN));
+        boolean verified = node.awaitsUncordon() && isOpen(node) && progress.isUpdating();
+        if (verified && (node.ready() || !node.hasDroversCordon())) {
+            return hooks.afterUpdate()
+                    .orElseGet(() -> NodeChange.to(uncordoned(node).annotated(NodeAnnotations.HOOKS, "")));
+        }
+        boolean goesOn = mayDrain(progress) && !overdue && !(progress.skipped() && !node.ready());
+        return (goesOn ? Optional.<NodeChange>empty() : hooks.giveUp())
+                .orElseGet(() -> NodeChange.to(node.annotated(NodeAnnotations.DRAIN_BLOCKED, "")))
+                .map(next -> settled(next, progress))
+                .withAll(
+                        node.awaitsDrain()
+                                ? List.of(KubeEvent.warning(
+                                        "DrainRefused",
+                                        "node " + node.name() + " asked for a drain outside an admitted update"))
+                                : List.of());
+    }
+
+    private static NodeState settled(NodeState seen, NodeProgress progress) {
+        NodeState node = seen.awaitsDrain() ? seen.annotated(NodeAnnotations.DESIRED_DRAIN, "") : seen;
+        if (node.awaitsUncordon() && !node.hasDroversCordon()) {
+            return uncordoned(node);
         }
         // If someone has lifted Drover's cordon, the next one will be theirs.
         if (node.goal().isEmpty() || !node.unschedulable()) {
@@ -48,6 +60,12 @@ final class DrainHandshake {
         return over ? ended(node) : node;
     }
 
+    private static NodeState uncordoned(NodeState node) {
+        return ended(Cordons.lift(node))
+                .annotated(NodeAnnotations.DRAIN_BLOCKED, "")
+                .annotated(NodeAnnotations.LAST_APPLIED_DRAIN, node.annotation(NodeAnnotations.DESIRED_DRAIN));
+    }
+
     private static boolean isOpen(NodeState node) {
         return node.goal()
                 .filter(goal -> !goal.attempt().equals(node.annotation(NodeAnnotations.ENDED_ATTEMPT)))
@@ -56,26 +74,5 @@ final class DrainHandshake {
 
     private static NodeState ended(NodeState node) {
         return node.annotated(NodeAnnotations.ENDED_ATTEMPT, node.annotation(NodeAnnotations.ATTEMPT));
-    }
-
-    private static NodeState drain(NodeState node, Inputs inputs, Effects.Builder effects) {
-        String request = node.annotation(NodeAnnotations.DESIRED_DRAIN);
-        // The pods of a single-node cluster have nowhere to go.
-        if (inputs.cluster().nodes().size() == 1) {
-            return node.annotated(NodeAnnotations.LAST_APPLIED_DRAIN, request);
-        }
-        if (!node.unschedulable()) {
-            return Cordons.set(node);
-        }
-        Task.Drain task = new Task.Drain(node.name(), request);
-        effects.run(task);
-        Task.Result result = inputs.results().find(task).orElse(null);
-        if (result == null) {
-            return node;
-        }
-        return result.passed()
-                ? node.annotated(NodeAnnotations.DRAIN_BLOCKED, "")
-                        .annotated(NodeAnnotations.LAST_APPLIED_DRAIN, request)
-                : node.annotated(NodeAnnotations.DRAIN_BLOCKED, Text.oneLine(result.detail(), LONGEST_NOTE));
     }
 }

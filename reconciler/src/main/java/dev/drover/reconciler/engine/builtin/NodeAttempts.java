@@ -1,13 +1,18 @@
 package dev.drover.reconciler.engine.builtin;
 
 import dev.drover.model.change.Disruption;
+import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.model.node.NodeGoal;
+import dev.drover.policy.History;
+import dev.drover.reconciler.engine.Failure;
 import dev.drover.reconciler.engine.NodeProgress;
 import dev.drover.reconciler.state.ClusterState;
 import dev.drover.reconciler.state.NodeState;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Objects;
+import java.util.Optional;
 
 /** Gives a node a new {@link NodeGoal}. */
 final class NodeAttempts {
@@ -22,6 +27,9 @@ final class NodeAttempts {
                         now.truncatedTo(ChronoUnit.MILLIS).toString())
                 .annotated(NodeAnnotations.DISRUPTION, disruption.toString())
                 .annotated(NodeAnnotations.REBOOT, "")
+                .annotated(NodeAnnotations.REBOOT_UNLESS_SINCE, "")
+                .annotated(NodeAnnotations.DRAINING_SINCE, "")
+                .annotated(NodeAnnotations.HOOK_FAILED, "")
                 .annotated(NodeAnnotations.NEEDS, "")
                 .annotated(NodeAnnotations.DRAIN_BLOCKED, "");
         // An unanswered request is the old attempt's. Granting it would evict pods, or let them back, for nothing.
@@ -40,11 +48,53 @@ final class NodeAttempts {
                 .annotated(NodeAnnotations.COMMIT, "");
     }
 
-    /** Whether a recorded and admitted rollout made the node's attempt. */
-    static boolean isOnRecord(NodeProgress node, ClusterState cluster) {
+    /** The same, and into service at once. */
+    static NodeState callOff(NodeState node, Instant now) {
+        return Cordons.lift(back(node, now));
+    }
+
+    /** A called-off attempt that fails its rollout. The kind is the failure's reason. */
+    static NodeState withdrawn(NodeState node, String kind, String why) {
+        return node.annotated(NodeAnnotations.WITHDRAWN, why)
+                .annotated(NodeAnnotations.WITHDRAWN_FOR, kind.equals(Failure.DRAIN_DEADLINE) ? "" : kind);
+    }
+
+    static NodeState withoutWithdrawal(NodeState node) {
+        return withdrawn(node, "", "");
+    }
+
+    /** Has the attempt reboot the node, if that is what its rollout is for. */
+    static NodeState rebooting(NodeState node, PoolRollout rollout) {
+        PoolRollout.Reboot reboot = rollout.spec().reboot();
+        if (reboot == null) {
+            return node;
+        }
+        return reboot.signalled()
+                ? node.annotated(NodeAnnotations.REBOOT, reboot.reason())
+                : node.annotated(NodeAnnotations.REBOOT, reboot.by() + " asked for it: " + reboot.reason())
+                        .annotated(
+                                NodeAnnotations.REBOOT_UNLESS_SINCE,
+                                Long.toString(
+                                        Objects.requireNonNull(rollout.status().startedAt())
+                                                .toEpochMilli()));
+    }
+
+    /** The recorded and admitted rollout that made the node's attempt. */
+    static Optional<PoolRollout> recordOf(NodeProgress node, ClusterState cluster) {
         return cluster.rollouts().stream()
-                .anyMatch(rollout -> rollout.admitted()
-                        && rollout.spec().to().equals(node.desiredConfig())
-                        && rollout.name().equals(node.attempt().rollout()));
+                .filter(rollout -> rollout.admitted()
+                        && rollout.name().equals(node.attempt().rollout()))
+                .filter(rollout -> rollout.isReboot()
+                        ? node.desiredConfig().equals(node.currentConfig())
+                        : rollout.spec().to().equals(node.desiredConfig()) || joinsOnGoodConfig(node, rollout, cluster))
+                .findFirst();
+    }
+
+    private static boolean joinsOnGoodConfig(NodeProgress node, PoolRollout rollout, ClusterState cluster) {
+        return node.joined()
+                && History.of(rollout.spec().pool(), cluster.rollouts())
+                        .lastGood()
+                        .filter(good -> good.spec().to().equals(node.desiredConfig()))
+                        .isPresent();
     }
 }

@@ -1,23 +1,25 @@
 package dev.drover.reconciler.engine.builtin;
 
 import dev.drover.model.change.Disruption;
+import dev.drover.model.kind.Hook;
 import dev.drover.model.kind.KubeEvent;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.model.node.NodePhase;
 import dev.drover.model.text.Text;
+import dev.drover.policy.PoolPolicy;
 import dev.drover.reconciler.effect.Effects;
 import dev.drover.reconciler.effect.Inputs;
 import dev.drover.reconciler.engine.Dispatch;
 import dev.drover.reconciler.engine.NodeProgress;
 import dev.drover.reconciler.engine.PoolOrder;
-import dev.drover.reconciler.engine.ProgressDeadline;
 import dev.drover.reconciler.engine.RolloutAttempt;
 import dev.drover.reconciler.state.Commits;
 import dev.drover.reconciler.state.NodeState;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,17 +34,22 @@ final class NodeWriter {
 
     static void start(PoolOrder order, Inputs inputs, Effects.Builder effects) {
         for (Dispatch.Start start : order.dispatch().starts()) {
-            PoolRollout rollout = order.current().orElseThrow();
+            PoolRollout rollout = start.rollout();
             effects.changeNode(
                     start.node().node(),
-                    node -> NodeAttempts.begin(node, rollout.spec().to(), start.disruption(), inputs.now())
+                    node -> NodeAttempts.rebooting(
+                                    NodeAttempts.begin(
+                                            NodeAttempts.withoutWithdrawal(node),
+                                            start.config(),
+                                            start.disruption(),
+                                            inputs.now()),
+                                    rollout)
                             .annotated(
                                     NodeAnnotations.ROLLOUT,
                                     RolloutAttempt.of(rollout).toString())
                             .annotated(order.policy().safeguards().annotations())
                             .annotated(NodeAnnotations.COMMIT, commitOf(rollout.spec()))
-                            .annotated(NodeAnnotations.JOINED, start.joins() ? "true" : "")
-                            .annotated(NodeAnnotations.WITHDRAWN, ""));
+                            .annotated(NodeAnnotations.JOINED, start.joins() ? "true" : ""));
         }
     }
 
@@ -60,6 +67,8 @@ final class NodeWriter {
     /** Everything but starting: drains, deadlines, taints and the drift policy. */
     static void maintain(PoolOrder order, Inputs inputs, Effects.Builder effects) {
         List<NodeProgress> nodes = order.observation().nodes();
+        Map<String, String> standingOrders = standingOrders(order.policy());
+        List<Hook> hooks = order.policy().hooks();
         Set<String> queued = order.dispatch().queued();
         Set<String> starting = order.dispatch().starts().stream()
                 .map(start -> start.node().name())
@@ -70,10 +79,10 @@ final class NodeWriter {
         for (NodeProgress progress : nodes.stream().sorted(queuedFirst).toList()) {
             NodeState seen = progress.node();
             if (!starting.contains(seen.name())) {
-                continueOrEndAttempt(progress, order, inputs, effects);
+                apply(progress, continueOrEndAttempt(progress, order, hooks, inputs, effects), effects);
             }
             boolean waiting = queued.contains(seen.name()) && (moving || isTainted(seen));
-            effects.changeNode(seen, node -> withDriftPolicy(tainted(node, waiting), order));
+            effects.changeNode(seen, node -> tainted(node, waiting).annotated(standingOrders));
             if (seen.hasStartupTaint()
                     && progress.isIdle()
                     && !progress.currentConfig().isEmpty()) {
@@ -86,73 +95,59 @@ final class NodeWriter {
     static void maintainUnpooled(NodeState seen, Inputs inputs, Effects.Builder effects) {
         NodeProgress progress = BuiltinNodeReader.read(seen, "");
         if (seen.awaitsDrain() && progress.isUpdating()) {
-            abandon(progress, "is no longer rolled out to", inputs.now(), effects);
+            apply(progress, abandon(progress, "is no longer rolled out to", inputs.now()), effects);
         } else if (progress.phase() instanceof NodePhase.Declined && seen.hasDroversCordon()) {
             effects.changeNode(seen, node -> NodeAttempts.back(node, inputs.now()));
         } else {
-            answerDaemon(progress, inputs, effects);
+            apply(
+                    progress,
+                    DrainHandshake.answer(progress, new NodeHooks(progress, List.of(), inputs, effects), false),
+                    effects);
         }
         effects.changeNode(seen, node -> tainted(node, false));
     }
 
     /** Ends an attempt that has not changed the node and cannot go on; or else lets it go on. */
-    private static void continueOrEndAttempt(
-            NodeProgress progress, PoolOrder order, Inputs inputs, Effects.Builder effects) {
+    private static NodeChange continueOrEndAttempt(
+            NodeProgress progress, PoolOrder order, List<Hook> hooks, Inputs inputs, Effects.Builder effects) {
         NodeState seen = progress.node();
-        boolean draining = seen.awaitsDrain() && DrainHandshake.mayDrain(progress);
-        if (progress.phase() instanceof NodePhase.Declined declined
-                && (declined.needs() == Disruption.NONE || seen.hasDroversCordon())) {
-            effects.changeNode(seen, node -> NodeAttempts.back(node, inputs.now()));
-        } else if (draining && !NodeAttempts.isOnRecord(progress, inputs.cluster())) {
-            abandon(progress, "asks for a drain that no recorded rollout admitted", inputs.now(), effects);
-        } else if (draining && progress.attempt().sequenceIn(order.pool()) == 0) {
-            abandon(progress, "has left the pool that started it", inputs.now(), effects);
-        } else if (draining && order.deadline().isMissedBy(progress, inputs.now())) {
-            withdraw(progress, order.deadline(), inputs.now(), effects);
-        } else {
-            answerDaemon(progress, inputs, effects);
-            if (!progress.attempt()
-                    .equals(order.current().map(RolloutAttempt::of).orElse(RolloutAttempt.NONE))) {
-                effects.changeNode(seen, node -> node.annotated(NodeAnnotations.WITHDRAWN, ""));
+        boolean declined = progress.phase() instanceof NodePhase.Declined refusal
+                && (refusal.needs() == Disruption.NONE || seen.hasDroversCordon() || progress.skipped());
+        if (declined
+                || (progress.skipped() && progress.hasFailed() && seen.hasDroversCordon() && !isGoingBack(progress))) {
+            return NodeChange.to(NodeAttempts.back(seen, inputs.now()));
+        }
+        if (seen.awaitsDrain() && DrainHandshake.mayDrain(progress)) {
+            if (NodeAttempts.recordOf(progress, inputs.cluster()).isEmpty()) {
+                return abandon(progress, "asks for a drain that no recorded rollout admitted", inputs.now());
             }
+            return progress.attempt().isIn(order.pool())
+                    ? new NodeDrain(progress, order, inputs, effects).advance()
+                    : abandon(progress, "has left the pool that started it", inputs.now());
         }
+        NodeChange answer = DrainHandshake.answer(
+                progress,
+                new NodeHooks(progress, hooks, inputs, effects),
+                order.deadline().isMissedBy(progress, inputs.now()));
+        boolean hasOldWithdrawal =
+                !seen.annotation(NodeAnnotations.WITHDRAWN).isEmpty() && !order.follows(progress.attempt());
+        return hasOldWithdrawal ? answer.map(NodeAttempts::withoutWithdrawal) : answer;
     }
 
-    private static void answerDaemon(NodeProgress progress, Inputs inputs, Effects.Builder effects) {
-        NodeState before = progress.node();
-        NodeState after = DrainHandshake.answer(progress, inputs, effects);
-        String blocked = after.annotation(NodeAnnotations.DRAIN_BLOCKED);
-        if (before.awaitsDrain()
-                && after.annotation(NodeAnnotations.DESIRED_DRAIN).isEmpty()) {
-            effects.changeNode(
-                    before,
-                    node -> after,
-                    KubeEvent.warning(
-                            "DrainRefused", "node " + before.name() + " asked for a drain outside an admitted update"));
-        } else if (!blocked.isEmpty()
-                && before.annotation(NodeAnnotations.DRAIN_BLOCKED).isEmpty()) {
-            effects.changeNode(before, node -> after, KubeEvent.normal("DrainWaiting", blocked));
-        } else {
-            effects.changeNode(before, node -> after);
-        }
+    /** A node that fails even at that is left as it is, and keeps its cordon. */
+    private static boolean isGoingBack(NodeProgress node) {
+        return node.disruption() == Disruption.NONE && node.desiredConfig().equals(node.currentConfig());
     }
 
-    private static void abandon(NodeProgress progress, String why, Instant now, Effects.Builder effects) {
+    private static void apply(NodeProgress progress, NodeChange change, Effects.Builder effects) {
         effects.changeNode(
-                progress.node(),
-                node -> Cordons.lift(NodeAttempts.back(node, now)).annotated(NodeAnnotations.ROLLOUT, ""),
+                progress.node(), node -> change.node(), change.events().toArray(KubeEvent[]::new));
+    }
+
+    private static NodeChange abandon(NodeProgress progress, String why, Instant now) {
+        return NodeChange.to(
+                NodeAttempts.callOff(progress.node(), now).annotated(NodeAnnotations.ROLLOUT, ""),
                 KubeEvent.normal("DrainAbandoned", "node " + progress.name() + " " + why));
-    }
-
-    /** A drain is never forced. At the deadline the node goes back to the config that it still runs, and into service. */
-    private static void withdraw(
-            NodeProgress progress, ProgressDeadline deadline, Instant now, Effects.Builder effects) {
-        String why = "was not drained within " + deadline.text()
-                + (progress.activity().isEmpty() ? "" : ": " + progress.activity());
-        effects.changeNode(
-                progress.node(),
-                node -> Cordons.lift(NodeAttempts.back(node, now)).annotated(NodeAnnotations.WITHDRAWN, why),
-                KubeEvent.warning("DrainAbandoned", "node " + progress.name() + " " + why));
     }
 
     private static NodeState withoutStartupTaint(NodeState node) {
@@ -161,8 +156,13 @@ final class NodeWriter {
                 .toList());
     }
 
-    private static NodeState withDriftPolicy(NodeState node, PoolOrder order) {
-        return node.annotated(NodeAnnotations.DRIFT_POLICY, order.policy().repairsDrift() ? "Repair" : "");
+    /** What a daemon has to know between updates. */
+    private static Map<String, String> standingOrders(PoolPolicy policy) {
+        return Map.of(
+                NodeAnnotations.DRIFT_POLICY,
+                policy.repairsDrift() ? "Repair" : "",
+                NodeAnnotations.REBOOT_WHEN,
+                policy.rebootSignals().toString());
     }
 
     private static boolean isTainted(NodeState node) {

@@ -119,7 +119,9 @@ final class PoolWriter {
     private static Stream<Condition> conditions(PoolOrder order, LivePool pool, boolean updated, Instant now) {
         String target = pool.target().name();
         boolean paused = pool.paused();
-        boolean updating = !updated && !paused && !target.isEmpty();
+        boolean onlySkippedLeft = order.observation().nodes().stream()
+                .allMatch(node -> node.isLeftOut() || (node.hasVerified(target) && !node.unavailable()));
+        boolean updating = !updated && !paused && !target.isEmpty() && !onlySkippedLeft;
         String failed =
                 named(order, node -> node.hasFailed() ? node.failure().map(Failure::message) : Optional.empty());
         String drifted = named(
@@ -131,7 +133,7 @@ final class PoolWriter {
         return Stream.of(
                 Condition.of(
                         "Updated", updated, "", updated && !target.isEmpty() ? "All nodes run " + target : "", now),
-                Condition.of("Updating", updating, "", updated ? "" : progress(target, paused), now),
+                Condition.of("Updating", updating, "", updated ? "" : progress(target, paused, onlySkippedLeft), now),
                 problem("NodeDegraded", "NodeFailed", failed, now),
                 problem("RenderDegraded", "RenderFailed", unrendered, now),
                 problem(
@@ -143,7 +145,10 @@ final class PoolWriter {
                 problem("Drifted", "FilesDiffer", drifted, now));
     }
 
-    private static String progress(String target, boolean paused) {
+    private static String progress(String target, boolean paused, boolean onlySkippedLeft) {
+        if (onlySkippedLeft && !target.isEmpty()) {
+            return "Only skipped nodes are short of " + target;
+        }
         if (paused) {
             return "The pool is paused, short of " + target;
         }

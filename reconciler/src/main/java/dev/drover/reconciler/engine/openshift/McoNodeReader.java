@@ -59,7 +59,9 @@ final class McoNodeReader {
                 Optional.ofNullable(clocks.started().get(node.name())),
                 disruption,
                 failure,
-                activity(node, phase));
+                activity(node, phase),
+                false,
+                false);
     }
 
     /** That is no failure of the rollout which is to give it another. */

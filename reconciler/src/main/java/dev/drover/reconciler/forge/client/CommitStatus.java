@@ -2,13 +2,19 @@ package dev.drover.reconciler.forge.client;
 
 import dev.drover.model.kind.CommitReport.State;
 import dev.drover.model.kind.StatusLine;
+import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One line among a commit's checks. */
-public record CommitStatus(String context, State state, String description, Optional<String> link) {
+/**
+ * One line among a commit's checks.
+ *
+ * @param since when the forge got it, if it came from one that says so
+ */
+public record CommitStatus(
+        String context, State state, String description, Optional<String> link, Optional<Instant> since) {
     /** The shortest limit among the forges, GitHub's. */
     private static final int MAX_DESCRIPTION = 140;
 
@@ -18,12 +24,18 @@ public record CommitStatus(String context, State state, String description, Opti
     public static CommitStatus of(String context, State state, String description, Optional<String> link) {
         String basic = FOUR_BYTES.matcher(description).replaceAll("?");
         String line = StatusLine.fit(basic, MAX_DESCRIPTION).strip();
-        return new CommitStatus(context, state, line.isEmpty() ? state.toString() : line, link);
+        return new CommitStatus(context, state, line.isEmpty() ? state.toString() : line, link, Optional.empty());
     }
 
     /** As a forge reports it. */
-    static CommitStatus found(String context, State state, @Nullable String description) {
-        return new CommitStatus(context, state, Objects.requireNonNullElse(description, ""), Optional.empty());
+    static CommitStatus found(String context, State state, @Nullable String description, @Nullable String time) {
+        return new CommitStatus(
+                context, state, Objects.requireNonNullElse(description, ""), Optional.empty(), ForgeJson.time(time));
+    }
+
+    /** Whether it is green and, if a time is given, is known to have been so by then. */
+    boolean wasGreenBy(Optional<Instant> time) {
+        return state == State.SUCCESS && ForgeJson.isNoLater(since, time);
     }
 
     /** The link is left out, since not every forge keeps one. */

@@ -1,8 +1,8 @@
 package dev.drover.reconciler.forge.client;
 
-import dev.drover.model.kind.CommitReport.State;
 import dev.drover.reconciler.source.access.AccessException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,11 +21,12 @@ public interface Forge {
     /** Empty where there is no such thing. */
     Optional<PullRequests> pullRequests();
 
-    /** The first of the commits on which the context is green. */
-    default Optional<String> firstGreen(String context, List<String> commits) throws AccessException {
+    /** The first of the commits on which the context is green and, if a time is given, has been since then. */
+    default Optional<String> firstGreen(String context, List<String> commits, Optional<Instant> by)
+            throws AccessException {
         for (String commit : commits) {
             CommitStatus status = statuses(commit).get(context);
-            if (status != null && status.state() == State.SUCCESS) {
+            if (status != null && status.wasGreenBy(by)) {
                 return Optional.of(commit);
             }
         }

@@ -9,9 +9,13 @@ import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.drover.reconciler.source.access.AccessException;
 import dev.drover.reconciler.source.access.AccessException.Reason;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** JSON as all three forges write it. */
 final class ForgeJson {
@@ -33,6 +37,20 @@ final class ForgeJson {
         } catch (JsonProcessingException e) {
             throw unexpected();
         }
+    }
+
+    static Optional<Instant> time(@Nullable String text) {
+        try {
+            return Optional.ofNullable(text).map(OffsetDateTime::parse).map(OffsetDateTime::toInstant);
+        } catch (DateTimeParseException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** A time that is not known meets no limit. */
+    static boolean isNoLater(Optional<Instant> time, Optional<Instant> limit) {
+        return limit.isEmpty()
+                || time.filter(known -> !known.isAfter(limit.get())).isPresent();
     }
 
     /** What an error reply says. A proxy's HTML page says nothing that is worth a condition. */

@@ -2,6 +2,7 @@ package dev.drover.reconciler.forge.client;
 
 import dev.drover.reconciler.forge.client.PullRequests.PullRequest;
 import dev.drover.reconciler.source.access.AccessException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +13,12 @@ import org.jspecify.annotations.Nullable;
 /** What GitHub has and Gitea has not: check runs, and merge queues. */
 record GitHubExtras(ForgeApi api, String repository) {
     /** A run that has not ended has no conclusion. */
-    private record CheckRun(long id, @Nullable String conclusion) {}
+    private record CheckRun(
+            long id, @Nullable String conclusion, @Nullable String completedAt) {
+        boolean hadPassedBy(Optional<Instant> time) {
+            return "success".equals(conclusion) && ForgeJson.isNoLater(ForgeJson.time(completedAt), time);
+        }
+    }
 
     private record CheckRuns(List<CheckRun> checkRuns) {}
 
@@ -21,7 +27,7 @@ record GitHubExtras(ForgeApi api, String repository) {
     private record Branch(String ref, Target object) {}
 
     /** The first commit on which the check has passed, in every workflow that has one of that name. To be skipped is not to pass. */
-    Optional<String> firstPassed(String name, List<String> commits) throws AccessException {
+    Optional<String> firstPassed(String name, List<String> commits, Optional<Instant> by) throws AccessException {
         try {
             for (String commit : commits) {
                 List<CheckRun> runs = api.list(
@@ -29,7 +35,7 @@ record GitHubExtras(ForgeApi api, String repository) {
                                 + ForgeApi.encode(name),
                         CheckRuns.class,
                         CheckRuns::checkRuns);
-                if (!runs.isEmpty() && runs.stream().allMatch(run -> "success".equals(run.conclusion()))) {
+                if (!runs.isEmpty() && runs.stream().allMatch(run -> run.hadPassedBy(by))) {
                     return Optional.of(commit);
                 }
             }

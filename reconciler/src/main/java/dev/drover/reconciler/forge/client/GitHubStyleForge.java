@@ -2,12 +2,12 @@ package dev.drover.reconciler.forge.client;
 
 import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.drover.model.kind.CommitReport.State;
 import dev.drover.reconciler.forge.client.ForgeApi.Paging;
 import dev.drover.reconciler.forge.client.WriteBudget.Limit;
 import dev.drover.reconciler.source.access.AccessException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -49,7 +49,8 @@ final class GitHubStyleForge implements Forge, PullRequests {
     private record Status(
             String context,
             @JsonAlias("status") String state,
-            @Nullable String description) {}
+            @Nullable String description,
+            @Nullable String createdAt) {}
 
     private record Combined(@Nullable List<Status> statuses) {}
 
@@ -94,7 +95,10 @@ final class GitHubStyleForge implements Forge, PullRequests {
                 found.put(
                         status.context(),
                         CommitStatus.found(
-                                status.context(), CommitStatus.stateOf(status.state()), status.description()));
+                                status.context(),
+                                CommitStatus.stateOf(status.state()),
+                                status.description(),
+                                status.createdAt()));
             }
         } catch (HttpRefusal e) {
             throw explain(e, commit);
@@ -112,18 +116,19 @@ final class GitHubStyleForge implements Forge, PullRequests {
 
     /** A job of GitHub Actions is no status but a check run. A status of that name, green or not, speaks first. */
     @Override
-    public Optional<String> firstGreen(String context, List<String> commits) throws AccessException {
+    public Optional<String> firstGreen(String context, List<String> commits, Optional<Instant> by)
+            throws AccessException {
         List<String> withoutStatus = new ArrayList<>();
         for (String commit : commits) {
             CommitStatus status = statuses(commit).get(context);
             if (status == null) {
                 withoutStatus.add(commit);
-            } else if (status.state() == State.SUCCESS) {
+            } else if (status.wasGreenBy(by)) {
                 return Optional.of(commit);
             }
         }
         return extras.isPresent() && !context.startsWith("drover/")
-                ? extras.get().firstPassed(context, withoutStatus)
+                ? extras.get().firstPassed(context, withoutStatus, by)
                 : Optional.empty();
     }
 

@@ -43,7 +43,8 @@ final class GitLabForge implements Forge, PullRequests {
             String name,
             String status,
             @Nullable String description,
-            @Nullable Long pipelineId) {
+            @Nullable Long pipelineId,
+            @Nullable String finishedAt) {
         boolean isOpen() {
             return status.equals("pending") || status.equals("running");
         }
@@ -56,7 +57,7 @@ final class GitLabForge implements Forge, PullRequests {
                         case "canceled" -> State.SUPERSEDED;
                         default -> State.PENDING;
                     };
-            return CommitStatus.found(name, state, description);
+            return CommitStatus.found(name, state, description, finishedAt);
         }
     }
 

@@ -10,6 +10,7 @@ import dev.drover.reconciler.source.git.Remote;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -50,17 +51,44 @@ final class NotesForge implements Forge {
     }
 
     @Override
-    public Map<String, CommitStatus> statuses(String commit) throws AccessException {
-        return read(List.of(commit)).getOrDefault(commit, Map.of());
+    public synchronized Map<String, CommitStatus> statuses(String commit) throws AccessException {
+        return read(mirror.fetch(remote, REF), List.of(commit)).getOrDefault(commit, Map.of());
     }
 
+    /** A note has no time of its own, so the ref's history tells what it said earlier. */
     @Override
-    public Optional<String> firstGreen(String context, List<String> commits) throws AccessException {
-        return read(commits).entrySet().stream()
+    public synchronized Optional<String> firstGreen(String context, List<String> commits, Optional<Instant> by)
+            throws AccessException {
+        Optional<ObjectId> tip = mirror.fetch(remote, REF);
+        List<String> green = greenAmong(commits, context, tip);
+        return (by.isPresent() && !green.isEmpty()
+                        ? greenAmong(green, context, asOf(tip.orElseThrow(), by.get()))
+                        : green)
+                .stream().findFirst();
+    }
+
+    private List<String> greenAmong(List<String> commits, String context, Optional<ObjectId> notes)
+            throws AccessException {
+        return read(notes, commits).entrySet().stream()
                 .filter(note -> note.getValue().values().stream()
                         .anyMatch(status -> status.context().equals(context) && status.state() == State.SUCCESS))
                 .map(Map.Entry::getKey)
-                .findFirst();
+                .toList();
+    }
+
+    private Optional<ObjectId> asOf(ObjectId tip, Instant time) throws AccessException {
+        try {
+            RevCommit notes = mirror.commit(tip);
+            while (notes.getCommitTime() > time.getEpochSecond()) {
+                if (notes.getParentCount() == 0) {
+                    return Optional.empty();
+                }
+                notes = mirror.commit(notes.getParent(0));
+            }
+            return Optional.of(notes);
+        } catch (IOException e) {
+            throw AccessException.local("read " + REF, e);
+        }
     }
 
     @Override
@@ -94,8 +122,8 @@ final class NotesForge implements Forge {
         }
     }
 
-    private synchronized Map<String, Map<String, CommitStatus>> read(List<String> commits) throws AccessException {
-        Optional<ObjectId> tip = mirror.fetch(remote, REF);
+    private Map<String, Map<String, CommitStatus>> read(Optional<ObjectId> tip, List<String> commits)
+            throws AccessException {
         try (ObjectReader reader = mirror.repository().newObjectReader()) {
             NoteMap notes = notesAt(tip, reader);
             Map<String, Map<String, CommitStatus>> found = new LinkedHashMap<>();
@@ -165,7 +193,7 @@ final class NotesForge implements Forge {
         String[] words = line.split(" ", 3);
         return words.length < 2
                 ? Optional.empty()
-                : Optional.of(
-                        CommitStatus.found(words[0], CommitStatus.stateOf(words[1]), words.length > 2 ? words[2] : ""));
+                : Optional.of(CommitStatus.found(
+                        words[0], CommitStatus.stateOf(words[1]), words.length > 2 ? words[2] : "", null));
     }
 }

@@ -9,6 +9,7 @@ import static dev.drover.reconciler.decide.Fixtures.progress;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.model.node.NodeAnnotations;
+import dev.drover.policy.PoolPolicy;
 import dev.drover.reconciler.engine.NodeProgress;
 import dev.drover.reconciler.state.NodeState;
 import java.util.List;
@@ -22,7 +23,7 @@ class NodeOrderTest {
 
     private static List<String> order(String ownNode, NodeState... nodes) {
         return progress(nodes).stream()
-                .sorted(NodeOrder.of(ownNode))
+                .sorted(NodeOrder.of(PoolPolicy.of("worker", List.of()), ownNode))
                 .map(NodeProgress::name)
                 .toList();
     }

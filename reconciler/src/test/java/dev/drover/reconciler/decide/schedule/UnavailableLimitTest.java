@@ -10,6 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.drover.model.change.Disruption;
 import dev.drover.model.config.Pool;
 import dev.drover.model.kind.MaxUnavailable;
+import dev.drover.model.kind.PoolRollout;
+import dev.drover.reconciler.decide.Fixtures;
 import dev.drover.reconciler.engine.Dispatch;
 import dev.drover.reconciler.engine.NodeProgress;
 import dev.drover.reconciler.state.NodeState;
@@ -23,7 +25,8 @@ class UnavailableLimitTest {
     private static final MaxUnavailable ONE = Pool.implied("worker").maxUnavailable();
 
     private static Dispatch.Start start(NodeProgress node, Disruption disruption) {
-        return new Dispatch.Start(node, disruption, false);
+        return new Dispatch.Start(
+                node, Fixtures.rollout(PoolRollout.Phase.PROGRESSING), Fixtures.NEW, disruption, false);
     }
 
     /** For the first of these nodes. */

@@ -12,8 +12,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.drover.model.change.Disruption;
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.reconciler.effect.Effects;
-import dev.drover.reconciler.effect.Task;
+import dev.drover.reconciler.engine.NodeProgress;
 import dev.drover.reconciler.state.NodeState;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class DrainHandshakeTest {
@@ -24,17 +25,10 @@ class DrainHandshakeTest {
 
     private NodeState answer(NodeState node, String request) {
         NodeState asking = node.annotated(NodeAnnotations.DESIRED_DRAIN, request);
-        return DrainHandshake.answer(progress(asking).get(0), inputs(NOW, asking, idle("other")), effects);
-    }
-
-    @Test
-    void noPodIsEvictedBeforeTheCordonIsSeen() {
-        NodeState cordoned = answer(updating("a"), DRAIN);
-        assertThat(cordoned.unschedulable()).isTrue();
-        assertThat(effects.build().tasks()).isEmpty();
-
-        assertThat(answer(cordoned, DRAIN).awaitsDrain()).isTrue();
-        assertThat(effects.build().tasks()).containsExactly(new Task.Drain("a", DRAIN));
+        NodeProgress seen = progress(asking).get(0);
+        return DrainHandshake.answer(
+                        seen, new NodeHooks(seen, List.of(), inputs(NOW, asking, idle("other")), effects), false)
+                .node();
     }
 
     @Test
@@ -42,6 +36,7 @@ class DrainHandshakeTest {
         NodeState node = updating("a").annotated(NodeAnnotations.DISRUPTION, Disruption.RESTART.toString());
 
         assertThat(answer(node, DRAIN).unschedulable()).isFalse();
+        assertThat(DrainHandshake.mayDrain(progress(node).get(0))).isFalse();
     }
 
     @Test

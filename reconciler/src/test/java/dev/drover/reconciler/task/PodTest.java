@@ -9,7 +9,7 @@ import java.time.Instant;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class DrainerTest {
+class PodTest {
     private static final Instant ATTEMPT_STARTED = Instant.parse("2026-01-01T12:00:00Z");
 
     @ParameterizedTest
@@ -29,6 +29,6 @@ class DrainerTest {
     void evictsOnlyPodsThatCanLeave(boolean leaves, String createdAt, String json) throws IOException {
         JsonNode pod = new ObjectMapper().readTree(json.replace('\'', '"'));
         pod.withObjectProperty("metadata").put("creationTimestamp", "2026-01-01T" + createdAt + ":00Z");
-        assertThat(Drainer.hasToLeave(pod, ATTEMPT_STARTED)).isEqualTo(leaves);
+        assertThat(new Pod(pod).hasToLeave(ATTEMPT_STARTED)).isEqualTo(leaves);
     }
 }

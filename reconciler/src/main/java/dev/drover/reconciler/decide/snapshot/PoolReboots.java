@@ -1,0 +1,87 @@
+package dev.drover.reconciler.decide.snapshot;
+
+import dev.drover.model.change.Disruption;
+import dev.drover.model.kind.PoolRollout;
+import dev.drover.policy.History;
+import dev.drover.reconciler.effect.Inputs;
+import dev.drover.reconciler.engine.NodeProgress;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Brings a pool's rollouts that only reboot up to date, and asks for a new one when its hosts do. */
+final class PoolReboots {
+    private PoolReboots() {}
+
+    /** Those that were not over, oldest first. Each is admitted at once, and meets the policy node by node. */
+    static List<PoolRollout> advance(String pool, History history, RolloutProgress progress, Inputs inputs) {
+        List<PoolRollout> stored = History.rebootsOf(pool, inputs.cluster().rollouts());
+        List<PoolRollout> open = stored.stream()
+                .filter(reboot -> !reboot.isOver())
+                .map(reboot -> progress.advance(resumed(reboot, history, inputs.now())))
+                .toList();
+        List<NodeProgress> nodes = progress.pool().nodes();
+        Optional<PoolRollout> fresh = history.current()
+                .flatMap(current ->
+                        forDeletedFailure(current, stored, nodes).or(() -> forSignals(current, stored, nodes)))
+                .map(spec -> PoolRollout.requested(spec, new PoolRollout.Request(inputs.now(), inputs.now(), false)))
+                .map(record -> progress.advance(resumed(record, history, inputs.now())));
+        return Stream.concat(open.stream(), fresh.stream()).toList();
+    }
+
+    /** A config that every node has verified since a failure has mended it. */
+    private static PoolRollout resumed(PoolRollout reboot, History history, Instant now) {
+        PoolRollout.Status status = reboot.status();
+        boolean mended = status.phase() == PoolRollout.Phase.FAILED
+                && history.lastGood()
+                        .filter(PoolRollout::changesTarget)
+                        .map(good -> good.status().finishedAt())
+                        .filter(finished -> finished.isAfter(Objects.requireNonNullElse(status.finishedAt(), now)))
+                        .isPresent();
+        return reboot.admitted() && !mended
+                ? reboot
+                : reboot.with(status.assessed(Disruption.REBOOT, List.of())
+                        .progressing(now, reboot.spec().retries()));
+    }
+
+    /** A failure outlasts its record, or the node would keep its cordon with nothing to retry. */
+    private static Optional<PoolRollout.Spec> forDeletedFailure(
+            PoolRollout current, List<PoolRollout> stored, List<NodeProgress> nodes) {
+        String pool = current.spec().pool();
+        return nodes.stream()
+                .filter(node -> node.hasFailed()
+                        && !node.skipped()
+                        && node.isOnlyRebooting()
+                        && node.attempt().isIn(pool))
+                .filter(node -> stored.stream()
+                        .noneMatch(reboot -> reboot.name().equals(node.attempt().rollout())))
+                .findFirst()
+                .map(node -> PoolRollout.Spec.ofReboot(
+                        pool,
+                        PoolRollout.rebootSequenceOf(node.attempt().rollout(), pool),
+                        current.spec().to(),
+                        PoolRollout.Reboot.SIGNALLED,
+                        node.attempt().retries()));
+    }
+
+    private static Optional<PoolRollout.Spec> forSignals(
+            PoolRollout current, List<PoolRollout> stored, List<NodeProgress> nodes) {
+        String pool = current.spec().pool();
+        boolean isAskedFor = stored.stream()
+                .anyMatch(reboot -> !reboot.isOver()
+                        && PoolRollout.Reboot.SIGNALLED.equals(reboot.spec().reboot()));
+        if (isAskedFor || nodes.stream().noneMatch(RolloutGoal::asksForReboot)) {
+            return Optional.empty();
+        }
+        long last = Stream.concat(
+                        stored.stream().map(PoolRollout::name),
+                        nodes.stream().map(node -> node.attempt().rollout()))
+                .mapToLong(name -> PoolRollout.rebootSequenceOf(name, pool))
+                .max()
+                .orElse(0);
+        return Optional.of(
+                PoolRollout.Spec.ofReboot(pool, last + 1, current.spec().to(), PoolRollout.Reboot.SIGNALLED, 0));
+    }
+}
