@@ -33,7 +33,7 @@ public final class Daemon implements AutoCloseable {
     private volatile Optional<Attempt> lastAttempt = Optional.empty();
 
     private Daemon(Connector connector, String node, Host host, Clock clock) {
-        cluster = new KubeCluster(connector, node, clock, this::wake);
+        cluster = new KubeCluster(connector, node, clock, host::isCutOff, this::wake);
         updater = new Updater(cluster, host, clock);
         thread = new Thread(this::run, "daemon-" + node);
     }

@@ -16,6 +16,9 @@ public interface Cluster {
     /** The node as the API server has it now. */
     ObservedNode freshNode() throws Unavailable;
 
+    /** Drops the open connections. A firewall may let those live on while it refuses new ones. */
+    default void disconnect() {}
+
     /** The effect of a rendered config; empty if it does not exist. */
     Optional<Checked<NodeConfig>> config(String name) throws Unavailable;
 

@@ -1,4 +1,7 @@
 package dev.drover.daemon.cluster;
+import java.util.function.BooleanSupplier;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -44,13 +47,16 @@ public final class KubeCluster implements Cluster, AutoCloseable {
     private final Connector connector;
     private final String name;
     private final Clock clock;
+    private final BooleanSupplier cutOff;
     private final Consumer<ObservedNode> onChange;
     private final AtomicReference<@Nullable ObservedNode> latest = new AtomicReference<>();
     private @Nullable KubernetesClient client;
     private @Nullable KubeApi api;
     private @Nullable NodeWatch watch;
 
-    public KubeCluster(Connector connector, String name, Clock clock, Consumer<ObservedNode> onChange) {
+    /** The supplier tells when a simulated host is to have no network. */
+    public KubeCluster(Connector connector, String name, Clock clock, BooleanSupplier cutOff, Consumer<ObservedNode> onChange) {
+ this.cutOff = cutOff;
         this.connector = connector;
         this.name = name;
         this.clock = clock;
@@ -60,7 +66,7 @@ public final class KubeCluster implements Cluster, AutoCloseable {
     @Override
     public ObservedNode node() throws Unavailable {
         ObservedNode seen = latest.get();
-        return seen != null && watch != null && watch.isUpToDate() ? seen : freshNode();
+        return seen != null && watch != null && watch.isUpToDate() && !cutOff.getAsBoolean() ? seen : freshNode();
     }
 
     @Override
@@ -135,6 +141,11 @@ public final class KubeCluster implements Cluster, AutoCloseable {
     }
 
     @Override
+    public void disconnect() {
+        close();
+    }
+
+    @Override
     public void close() {
         if (watch != null) {
             watch.close();
@@ -167,7 +178,19 @@ public final class KubeCluster implements Cluster, AutoCloseable {
                         .path("annotations")
                         .propertyStream()
                         .collect(Collectors.toUnmodifiableMap(
-                                Map.Entry::getKey, entry -> entry.getValue().asText())));
+                                Map.Entry::getKey, entry -> entry.getValue().asText())), kubeletReport(node.path("status")));
+    }
+
+    private static ObservedNode.KubeletReport kubeletReport(JsonNode status) {
+        JsonNode ready = status.path("conditions")
+                .valueStream()
+                .filter(condition -> condition.path("type").asText().equals("Ready"))
+                .findFirst()
+                .orElse(MissingNode.getInstance());
+        return new ObservedNode.KubeletReport(
+                ready.path("status").asText().equals("True"),
+                status.at("/nodeInfo/bootID").asText(),
+                ready.path("lastHeartbeatTime").asText());
     }
 
     private Optional<ObjectNode> get(ClusterKind kind, String object) throws Unavailable {
@@ -175,6 +198,9 @@ public final class KubeCluster implements Cluster, AutoCloseable {
     }
 
     private <T> T call(Function<KubeApi, T> request) throws Unavailable {
+        if (cutOff.getAsBoolean()) {
+            throw new Unavailable("waiting for the API server: the simulated host is cut off");
+        }
         try {
             if (api == null) {
                 client = connector.connect();

@@ -8,8 +8,17 @@ import dev.drover.model.node.NodePhase;
 import java.util.Map;
 import java.util.Optional;
 
-/** The node's annotations at one moment. */
-public record ObservedNode(String resourceVersion, Map<String, String> annotations) {
+/** The node's annotations, and what its kubelet has reported, at one moment. */
+public record ObservedNode(String resourceVersion, Map<String, String> annotations, KubeletReport kubelet) {
+
+    /** What the kubelet has not reported is empty. */
+    public record KubeletReport(boolean ready, String bootId, String heartbeat) {}
+
+    /** A node that is Ready. */
+    public ObservedNode(String resourceVersion, Map<String, String> annotations) {
+        this(resourceVersion, annotations, new KubeletReport(true, "", ""));
+    }
+
     /** Empty when the annotation is absent. */
     public String get(String annotation) {
         return annotations.getOrDefault(annotation, "");

@@ -1,5 +1,8 @@
 package dev.drover.daemon.directory;
 
+import dev.drover.daemon.host.Guard;
+import dev.drover.daemon.guard.SimulatedGuard;
+
 import dev.drover.daemon.disk.RootedDisk;
 import dev.drover.daemon.host.Accounts;
 import dev.drover.daemon.host.AuthorizedKeys;
@@ -150,6 +153,20 @@ public final class DirectoryHost implements Host {
     @Override
     public OperatingSystem os() {
         return os;
+    }
+
+    @Override
+    public Guard guard() {
+        return new SimulatedGuard(this);
+    }
+
+    @Override
+    public boolean isCutOff() {
+        try {
+            return units.isCutOff() || faults.triggers(Faults.NETWORK);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     @Override

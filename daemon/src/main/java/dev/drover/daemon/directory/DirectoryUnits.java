@@ -1,5 +1,8 @@
 package dev.drover.daemon.directory;
 
+import java.time.Duration;
+import dev.drover.daemon.host.UnitStatus;
+
 import dev.drover.daemon.host.HostDisk;
 import dev.drover.daemon.host.UnitFiles;
 import dev.drover.daemon.host.UnitLinks;
@@ -22,6 +25,8 @@ import java.util.stream.Stream;
  */
 final class DirectoryUnits implements Units {
     private static final String FAILED = SimulatedState.DIRECTORY + "/failed-units";
+    private static final String CUT_OFF = SimulatedState.DIRECTORY + "/cut-off";
+    private static final Pattern DROPS_ALL = Pattern.compile("hook\\s+output[^;}]*;\\s*policy\\s+drop\\s*;?\\s*}");
     private static final Pattern RUNS_FALSE =
             Pattern.compile("(?m)^\\s*ExecStart\\s*=\\s*(?:/usr)?(?:/bin/)?false\\s*$");
 
@@ -39,17 +44,35 @@ final class DirectoryUnits implements Units {
 
     void boot() throws IOException {
         simulated.remove(FAILED);
+        loadFirewall();
+        for (String unit : linked()) {
+            if (isActive(unit)) {
+                run("start", unit);
+            }
+        }
+    }
+
+    private Set<String> linked() throws IOException {
         Set<String> enabled = new TreeSet<>();
         for (String name : disk.list(Unit.DIRECTORY)) {
             if (name.endsWith(".wants") || name.endsWith(".requires")) {
                 enabled.addAll(disk.list(Unit.DIRECTORY + "/" + name));
             }
         }
-        for (String unit : enabled) {
-            if (isActive(unit)) {
-                run("start", unit);
-            }
+        return enabled;
+    }
+
+    /** The one rule that it understands is an output chain that drops everything. */
+    private void loadFirewall() throws IOException {
+        if (DROPS_ALL.matcher(disk.text("/etc/nftables.conf")).find()) {
+            simulated.write(CUT_OFF, List.of());
+        } else {
+            simulated.remove(CUT_OFF);
         }
+    }
+
+    boolean isCutOff() throws IOException {
+        return simulated.exists(CUT_OFF);
     }
 
     @Override
@@ -126,8 +149,19 @@ final class DirectoryUnits implements Units {
     }
 
     @Override
-    public Health health(String unit) throws IOException {
-        return simulated.read(FAILED).contains(unit) ? Health.FAILED : Health.FINE;
+    public List<String> activeServices() throws IOException {
+        return linked().stream().filter(unit -> unit.endsWith(".service")).toList();
+    }
+
+    @Override
+    public List<UnitStatus> statuses(List<String> units, Duration stableFor) throws IOException {
+        List<String> failed = simulated.read(FAILED);
+        Set<String> linked = linked();
+        List<UnitStatus> statuses = new ArrayList<>();
+        for (String unit : units) {
+            statuses.add(UnitStatus.simulated(unit, failed.contains(unit) ? Health.FAILED : Health.FINE, linked.contains(unit) && isActive(unit)));
+        }
+        return statuses;
     }
 
     private void require(String verb, String unit) throws IOException {
@@ -142,6 +176,9 @@ final class DirectoryUnits implements Units {
                         .filter(file -> RUNS_FALSE.matcher(file.text()).find())
                         .isPresent();
         note(verb, unit, fails);
+ if (unit.equals("nftables.service")) {
+ loadFirewall();
+}
         return !fails;
     }
 

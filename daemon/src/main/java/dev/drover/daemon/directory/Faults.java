@@ -15,6 +15,9 @@ public final class Faults {
     /** A boot comes up without the configured kernel arguments. */
     public static final String KERNEL_ARGUMENTS = "kernel-arguments";
 
+    /** The node cannot reach the API server, whatever its config. */
+    public static final String NETWORK = "network";
+
     private static final String DIRECTORY = SimulatedState.DIRECTORY + "/faults/";
 
     private final SimulatedState simulated;

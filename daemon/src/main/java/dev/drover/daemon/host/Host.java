@@ -20,6 +20,23 @@ public interface Host {
 
     OperatingSystem os();
 
+    Guard guard();
+
+    /** On a simulated machine nothing takes time to start or to crash, and no kubelet runs. */
+    default boolean isSimulated() {
+        return true;
+    }
+
+    /** A simulated machine has no network of its own to lose, so it says when it is to be treated as cut off. */
+    default boolean isCutOff() {
+        return false;
+    }
+
+    /** What sshd objects to in its configuration. Empty too if the host has no sshd. */
+    default Optional<String> sshdProblem() throws IOException {
+        return Optional.empty();
+    }
+
     /** Leaves the previous hash nowhere, not in the backup of /etc/shadow either. */
     void setPasswordHash(String user, Content hash) throws IOException;
 

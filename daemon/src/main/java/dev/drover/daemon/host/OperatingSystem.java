@@ -36,4 +36,19 @@ public interface OperatingSystem {
 
     /** Makes the change, in place of any that still waits for a boot. */
     void apply(OsChange change) throws IOException;
+
+    /** Whether new kernel arguments can be set for the next boot alone. */
+    default boolean canBootOnce() throws IOException {
+        return false;
+    }
+
+    /** Sets the arguments for one boot. Applying them, or others, ends that. */
+    default void bootOnce(KernelCommandLine line) throws IOException {
+        throw new IOException("the host cannot boot kernel arguments only once");
+    }
+
+    /** How a guard gets back to the present state, which is {@code previous}. It is asked before the change is made. */
+    default Rollback.OfOs rollback(OsChange previous) throws IOException {
+        return Rollback.OfOs.NOTHING;
+    }
 }

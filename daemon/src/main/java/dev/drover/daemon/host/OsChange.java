@@ -10,6 +10,10 @@ public record OsChange(
         Optional<KernelCommandLine> arguments,
         Optional<String> image,
         Optional<String> kernelType) {
+    public static OsChange of(KernelCommandLine arguments) {
+        return new OsChange(List.of(), List.of(), Optional.of(arguments), Optional.empty(), Optional.empty());
+    }
+
     public boolean isEmpty() {
         return install.isEmpty() && remove.isEmpty() && arguments.isEmpty() && image.isEmpty() && kernelType.isEmpty();
     }

@@ -1,14 +1,22 @@
 package dev.drover.daemon.host;
 
+import dev.drover.model.change.Action;
+import java.time.Duration;
+
 import java.io.IOException;
 import java.util.List;
 
 /** The host's service manager. Unit files themselves are written through the {@link HostDisk}. */
 public interface Units {
     enum Health {
-        /** Running, finished, or never asked to run. */
+        /** Running, done with its work, skipped by its conditions, or never asked to run. */
         FINE,
+        /** Starting, or not up for long enough. */
         STARTING,
+        /** It ran, and has ended without an error. */
+        STOPPED,
+        /** A target wants it, yet systemd has never tried it. After a boot, that means a failed dependency. */
+        NOT_STARTED,
         FAILED
     }
 
@@ -62,5 +70,20 @@ public interface Units {
 
     void stop(String unit) throws IOException;
 
-    Health health(String unit) throws IOException;
+    /** A drain and a reboot are not the service manager's to take. */
+    default void take(Action action) throws IOException {
+        if (action instanceof Action.DaemonReload) {
+            daemonReload();
+        } else if (action instanceof Action.Reload reload) {
+            reload(reload.service());
+        } else if (action instanceof Action.Restart restart) {
+            restart(restart.service());
+        }
+    }
+
+    /** Each service that runs, or that has run and remains active. */
+    List<String> activeServices() throws IOException;
+
+    /** In the same order. A service counts as starting until it has been up for {@code stableFor}. */
+    List<UnitStatus> statuses(List<String> units, Duration stableFor) throws IOException;
 }

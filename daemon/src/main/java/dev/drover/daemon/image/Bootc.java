@@ -1,5 +1,7 @@
 package dev.drover.daemon.image;
 
+import dev.drover.daemon.host.Rollback;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.daemon.command.CommandRunner;
 import dev.drover.daemon.command.HostCommand;
@@ -54,7 +56,11 @@ public final class Bootc implements OperatingSystem {
     }
 
     @Override
-    public void refreshSources() {}
+ public Rollback.OfOs rollback(OsChange previous) throws IOException {
+ return tools.rollback("bootc");
+}
+
+@Override public void refreshSources() {}
 
     @Override
     public Optional<ShippedFile> shipped(String path) throws IOException {

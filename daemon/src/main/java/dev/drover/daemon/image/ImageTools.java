@@ -1,5 +1,7 @@
 package dev.drover.daemon.image;
 
+import dev.drover.daemon.host.Rollback;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.drover.daemon.command.CommandRunner;
@@ -21,6 +23,27 @@ record ImageTools(CommandRunner commands) {
 
     private static final JsonMapper JSON = new JsonMapper();
     private static final Pattern IMAGE = Pattern.compile("[A-Za-z0-9\\[][!-~]*");
+
+    /**
+     * Goes back to the deployment that is booted now. A rollback swaps two deployments, so it is made only while another one
+     * is both booted and the default. OSTree lists the default first, and marks the booted one with a star.
+     */
+    Rollback.OfOs rollback(String tool) throws IOException {
+        Optional<String> booted = commands.attempt(HostCommand.quick("ostree", "admin", "status"))
+                .output()
+                .lines()
+                .filter(line -> line.startsWith("* "))
+                .findFirst();
+        String script = """
+                status=$(ostree admin status)
+                case $status in
+                  "$2"*) ;;
+                  "* "*) "$1" rollback ;;
+                  *"$2"*) ostree admin undeploy 0 ;;
+                esac""";
+        return booted.map(line -> new Rollback.OfOs(List.of(), List.of(List.of("sh", "-c", script, "-", tool, line)), true))
+                .orElse(Rollback.OfOs.NOTHING);
+    }
 
     JsonNode status(HostCommand command) throws IOException {
         return JSON.readTree(commands.run(command));

@@ -1,5 +1,7 @@
 package dev.drover.daemon.image;
 
+import dev.drover.daemon.host.Rollback;
+
 import dev.drover.daemon.command.CommandRunner;
 import dev.drover.daemon.command.HostCommand;
 import dev.drover.daemon.host.Extensions;
@@ -78,7 +80,11 @@ public final class RpmOstree implements OperatingSystem {
     }
 
     @Override
-    public void refreshSources() throws IOException {
+ public Rollback.OfOs rollback(OsChange previous) throws IOException {
+ return tools.rollback("rpm-ostree");
+}
+
+@Override public void refreshSources() throws IOException {
         commands.attempt(rpmOstree("refresh-md", "--force"));
     }
 

@@ -16,6 +16,7 @@ import java.util.Optional;
  * @param originals what the host had before Drover, for each subject that Drover manages
  * @param edited the paths whose original is a package's file as someone had changed it
  * @param undoIncomplete whether an undo fell short. Then a difference from the applied config is not mere drift.
+ * @param unconfirmed the config that the guard has undone once, during an outage that it did not seem to cause
  */
 public record Journal(
         Optional<AppliedConfig> applied,
@@ -23,10 +24,11 @@ public record Journal(
         List<String> edited,
         @JsonProperty("unsettled") boolean undoIncomplete,
         @JsonProperty("debt") OwedActions owedActions,
+        Optional<String> unconfirmed,
         Optional<Update> update,
         Optional<AttemptOutcome> outcome) {
     public static final Journal EMPTY = new Journal(
-            Optional.empty(), Settings.NONE, List.of(), false, OwedActions.NONE, Optional.empty(), Optional.empty());
+            Optional.empty(), Settings.NONE, List.of(), false, OwedActions.NONE, Optional.empty(), Optional.empty(), Optional.empty());
 
     public Settings managed() {
         return applied.map(AppliedConfig::settings).orElse(Settings.NONE);
@@ -47,17 +49,17 @@ public record Journal(
                 allOriginals,
                 allEdited,
                 undoIncomplete,
-                owedActions,
+                owedActions, unconfirmed,
                 update,
                 outcome);
     }
 
     public Journal with(AppliedConfig config) {
-        return new Journal(Optional.of(config), originals, edited, undoIncomplete, owedActions, update, outcome);
+        return new Journal(Optional.of(config), originals, edited, undoIncomplete, owedActions, unconfirmed, update, outcome);
     }
 
     public Journal with(Update advanced) {
-        return new Journal(applied, originals, edited, undoIncomplete, owedActions, Optional.of(advanced), outcome);
+        return new Journal(applied, originals, edited, undoIncomplete, owedActions, unconfirmed, Optional.of(advanced), outcome);
     }
 
     public Journal withRebootOwed(String currentBoot) {
@@ -65,12 +67,12 @@ public record Journal(
                 currentBoot,
                 List.of(new Action.Reboot()),
                 owedActions.inBoot(currentBoot).subjects());
-        return new Journal(applied, originals, edited, undoIncomplete, owed, update, outcome);
+        return new Journal(applied, originals, edited, undoIncomplete, owed, unconfirmed, update, outcome);
     }
 
     /** Ends an attempt that did not touch the host. */
     public Journal declined(AttemptOutcome end) {
-        return new Journal(applied, originals, edited, undoIncomplete, owedActions, Optional.empty(), Optional.of(end));
+        return new Journal(applied, originals, edited, undoIncomplete, owedActions, unconfirmed, Optional.empty(), Optional.of(end));
     }
 
     public Journal done(Update ended) {
@@ -80,8 +82,7 @@ public record Journal(
                         Optional.of(target),
                         originals,
                         edited,
-                        false,
-                        OwedActions.NONE,
+                        false, OwedActions.NONE, unconfirmed.filter(config -> !config.equals(target.name())),
                         Optional.empty(),
                         Optional.of(end))
                 .pruned();
@@ -98,9 +99,13 @@ public record Journal(
     }
 
     private Journal failed(Update ended, boolean incomplete, OwedActions owed) {
+        boolean triesAgain = ended.trial().inconclusive() && !incomplete;
         AttemptOutcome end = new AttemptOutcome(
-                ended.attempt(), AttemptOutcome.Result.FAILED, ended.failure().orElseThrow());
-        return new Journal(applied, originals, edited, incomplete, owed, Optional.empty(), Optional.of(end));
+                ended.attempt(),
+                triesAgain ? AttemptOutcome.Result.UNCONFIRMED : AttemptOutcome.Result.FAILED,
+                ended.failure().orElseThrow());
+        Optional<String> config = Optional.of(ended.attempt().config()).filter(name -> triesAgain);
+        return new Journal(applied, originals, edited, incomplete, owed, config, Optional.empty(), Optional.of(end));
     }
 
     /** Forgets the originals that are back in place: from now on they are the host's own again. */
@@ -120,7 +125,7 @@ public record Journal(
                 Settings.of(kept),
                 edited.stream().filter(managed::covers).toList(),
                 undoIncomplete,
-                owedActions,
+                owedActions, unconfirmed,
                 update,
                 outcome);
     }

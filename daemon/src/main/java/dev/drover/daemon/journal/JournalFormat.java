@@ -25,7 +25,7 @@ import java.util.Map;
 
 /** The journal as JSON. File contents stand in it as their SHA-256, and are stored beside it. */
 final class JournalFormat {
-    static final int VERSION = 2;
+    static final int VERSION = 3;
 
     interface Contents {
         Content get(String sha256) throws IOException;
@@ -88,6 +88,9 @@ final class JournalFormat {
             }
             if (version == 1) {
                 JournalMigration.fromVersion1((ObjectNode) tree.get("journal"));
+            }
+            if (version <= 2) {
+                JournalMigration.fromVersion2((ObjectNode) tree.get("journal"), JSON.valueToTree(UpdateTrial.NONE));
             }
             return JSON.reader()
                     .withAttribute(Contents.class, contents)

@@ -20,6 +20,14 @@ final class JournalMigration {
         }
     }
 
+    /** Version 3 adds the trial. An update that began without a guard ends without one. */
+    static void fromVersion2(ObjectNode journal, JsonNode noTrial) {
+        journal.putNull("unconfirmed");
+        if (journal.get("update") instanceof ObjectNode update) {
+            update.set("trial", noTrial);
+        }
+    }
+
     /** Version 1 skipped a unit that is missing or masked. A setting with links asks nothing of such a unit either. */
     private static void acceptSkippedUnit(JsonNode change) {
         if (change instanceof ObjectNode setting

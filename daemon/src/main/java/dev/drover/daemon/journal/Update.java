@@ -15,6 +15,7 @@ import java.util.Optional;
 public record Update(
         Attempt attempt,
         UpdatePlan plan,
+        UpdateTrial trial,
         Phase phase,
         @JsonProperty("acted") ActionProgress actionProgress,
         String bootId,
@@ -26,12 +27,12 @@ public record Update(
         VERIFY
     }
 
-    public static Update begin(Attempt attempt, UpdatePlan plan, String bootId) {
-        return new Update(attempt, plan, Phase.WRITE, ActionProgress.NONE, bootId, Optional.empty(), false);
+    public static Update begin(Attempt attempt, UpdatePlan plan, UpdateTrial trial, String bootId) {
+        return new Update(attempt, plan, trial, Phase.WRITE, ActionProgress.NONE, bootId, Optional.empty(), false);
     }
 
     public Update reach(Phase next, String currentBoot) {
-        return new Update(attempt, plan, next, ActionProgress.NONE, currentBoot, failure, mayBeInForceIn(currentBoot));
+        return new Update(attempt, plan, trial, next, ActionProgress.NONE, currentBoot, failure, mayBeInForceIn(currentBoot));
     }
 
     /** A boot brings whatever is on the disk into force. */
@@ -41,9 +42,7 @@ public record Update(
 
     public Update undo(String cause, String currentBoot) {
         boolean hasActed = phase == Phase.VERIFY || (phase == Phase.ACT && !plan.reboots());
-        return new Update(
-                attempt,
-                plan,
+        return new Update(attempt, plan, trial,
                 Phase.WRITE,
                 ActionProgress.NONE,
                 currentBoot,
@@ -51,19 +50,22 @@ public record Update(
                 hasActed || mayBeInForceIn(currentBoot));
     }
 
+    /** The guard has taken the actions, so the daemon only has to put back what a guard cannot. */
+    public Update undoneByGuard(String cause, boolean inconclusive, String currentBoot) {
+        return new Update(attempt, plan, inconclusive ? trial.asInconclusive() : trial, Phase.WRITE, ActionProgress.NONE, currentBoot, Optional.of(cause), false);
+    }
+
     public Update withProgress(ActionProgress progress) {
-        return new Update(attempt, plan, phase, progress, bootId, failure, mayBeInForce);
+        return new Update(attempt, plan, trial, phase, progress, bootId, failure, mayBeInForce);
     }
 
     public Update notInForce() {
-        return new Update(attempt, plan, phase, actionProgress, bootId, failure, false);
+        return new Update(attempt, plan, trial, phase, actionProgress, bootId, failure, false);
     }
 
     /** Adds what else went wrong while undoing. */
     public Update withFurtherFailure(String problem) {
-        return new Update(
-                attempt,
-                plan,
+        return new Update(attempt, plan, trial,
                 phase,
                 actionProgress,
                 bootId,

@@ -1,5 +1,7 @@
 package dev.drover.daemon.packages;
 
+import dev.drover.daemon.host.Rollback;
+
 import dev.drover.daemon.host.KernelCommandLine;
 import java.io.IOException;
 
@@ -9,4 +11,15 @@ interface BootLoader {
     boolean accepts(String word);
 
     void set(KernelCommandLine line) throws IOException;
+
+    /** How a guard sets the arguments that the host has now. */
+    Rollback.OfOs rollback(KernelCommandLine previous) throws IOException;
+
+    default boolean canBootOnce() throws IOException {
+        return false;
+    }
+
+    default void bootOnce(KernelCommandLine line) throws IOException {
+        set(line);
+    }
 }

@@ -1,5 +1,8 @@
 package dev.drover.daemon.packages;
 
+import java.util.Optional;
+import dev.drover.daemon.host.Rollback;
+
 import dev.drover.daemon.command.CommandRunner;
 import dev.drover.daemon.command.HostCommand;
 import dev.drover.daemon.host.KernelCommandLine;
@@ -22,9 +25,22 @@ record Grubby(CommandRunner commands) implements BootLoader {
         return SAFE.matcher(word).matches();
     }
 
-    /** Adding a word drops every other value of its key, so the host's own values of those keys are added again. */
     @Override
     public void set(KernelCommandLine line) throws IOException {
+        Optional<HostCommand> command = commandFor(line);
+        if (command.isPresent()) {
+            commands.run(command.get());
+            commands.run(HostCommand.quick("sync", "--file-system", "/boot"));
+        }
+    }
+
+    @Override
+    public Rollback.OfOs rollback(KernelCommandLine previous) throws IOException {
+        return new Rollback.OfOs(List.of(), commandFor(previous).map(HostCommand::arguments).stream().toList(), false);
+    }
+
+    /** Adding a word drops every other value of its key, so the host's own values of those keys are added again. */
+    private Optional<HostCommand> commandFor(KernelCommandLine line) throws IOException {
         Matcher info = ARGUMENTS.matcher(commands.run(HostCommand.quick("grubby", "--info=DEFAULT")));
         if (!info.find()) {
             throw new IOException("grubby shows no default boot entry");
@@ -33,14 +49,11 @@ record Grubby(CommandRunner commands) implements BootLoader {
                 .map(KernelCommandLine::key)
                 .distinct()
                 .toList();
-        if (keys.isEmpty()) {
-            return;
-        }
+        if (keys.isEmpty()) { return Optional.empty(); }
         List<String> words = line.appliedTo(KernelArguments.words(List.of(info.group(1)))).stream()
                 .filter(word -> keys.contains(KernelCommandLine.key(word)))
                 .toList();
-        commands.run(HostCommand.slow("grubby", "--update-kernel=ALL", "--remove-args=" + String.join(" ", keys))
+        return Optional.of(HostCommand.slow("grubby", "--update-kernel=ALL", "--remove-args=" + String.join(" ", keys))
                 .with(words.isEmpty() ? List.of() : List.of("--args=" + String.join(" ", words))));
-        commands.run(HostCommand.quick("sync", "--file-system", "/boot"));
     }
 }

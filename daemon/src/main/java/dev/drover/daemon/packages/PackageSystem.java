@@ -1,5 +1,7 @@
 package dev.drover.daemon.packages;
 
+import dev.drover.daemon.host.Rollback;
+
 import dev.drover.daemon.command.CommandRunner;
 import dev.drover.daemon.host.Extensions;
 import dev.drover.daemon.host.HostDisk;
@@ -128,5 +130,22 @@ public final class PackageSystem implements OperatingSystem {
         if (loader.isPresent() && change.arguments().isPresent()) {
             loader.get().set(change.arguments().get());
         }
+    }
+
+    @Override
+    public boolean canBootOnce() throws IOException {
+        return loader.isPresent() && loader.get().canBootOnce();
+    }
+
+    @Override
+    public void bootOnce(KernelCommandLine line) throws IOException {
+        loader.orElseThrow(() -> new IOException("the host has lost its boot loader")).bootOnce(line);
+    }
+
+    @Override
+    public Rollback.OfOs rollback(OsChange previous) throws IOException {
+        return loader.isPresent() && previous.arguments().isPresent()
+                ? loader.get().rollback(previous.arguments().get())
+                : Rollback.OfOs.NOTHING;
     }
 }

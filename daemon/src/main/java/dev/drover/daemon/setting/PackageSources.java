@@ -34,7 +34,7 @@ public final class PackageSources {
                 && text.contains(one.subject())));
     }
 
-    static boolean isTrustAnchor(Setting setting) {
+    public static boolean isTrustAnchor(Setting setting) {
         return isBelow(TRUST_ANCHORS, setting);
     }
 

@@ -68,18 +68,12 @@ final class Sshd {
 
     /** Empty if there is no sshd, or it cannot read its own configuration. That must not hold up a revocation. */
     private Optional<String> ask(Accounts.User user) throws IOException {
-        if (!disk.exists("/usr/sbin/sshd") && !disk.exists("/usr/bin/sshd")) {
+        if (!isInstalled()) {
             return Optional.empty();
         }
         HostCommand question =
                 HostCommand.quick("sshd", "-T", "-C", "user=" + user.name() + ",host=localhost,addr=127.0.0.1");
-        CommandRunner.Result answer = commands.attempt(question);
-        // Its unit makes the directory, and where a socket starts sshd that may not have run yet.
-        Matcher missing = NO_DIRECTORY.matcher(answer.errors());
-        if (missing.find()) {
-            disk.write(new PathEntry.Directory(missing.group(1), 0755, Owner.ROOT));
-            answer = commands.attempt(question);
-        }
+        CommandRunner.Result answer = attempt(question);
         if (answer.succeeded()) {
             return Optional.of(answer.output());
         }
@@ -89,6 +83,34 @@ final class Sshd {
         }
         LOG.warn("Taking sshd to read its default file of keys: {}", failure.getMessage());
         return Optional.empty();
+    }
+
+    /** What it objects to in its configuration. */
+    Optional<String> problem() throws IOException {
+        if (!isInstalled()) {
+            return Optional.empty();
+        }
+        HostCommand test = HostCommand.quick("sshd", "-t");
+        CommandRunner.Result answer = attempt(test);
+        if (!answer.succeeded() && CommandRunner.failure(test, answer) instanceof Unavailable passing) {
+            throw passing;
+        }
+        return Optional.of(answer.errors().strip()).filter(errors -> !answer.succeeded());
+    }
+
+    private boolean isInstalled() throws IOException {
+        return disk.exists("/usr/sbin/sshd") || disk.exists("/usr/bin/sshd");
+    }
+
+    private CommandRunner.Result attempt(HostCommand question) throws IOException {
+        CommandRunner.Result answer = commands.attempt(question);
+        // Its unit makes the directory, and where a socket starts sshd that may not have run yet.
+        Matcher missing = NO_DIRECTORY.matcher(answer.errors());
+        if (!missing.find()) {
+            return answer;
+        }
+        disk.write(new PathEntry.Directory(missing.group(1), 0755, Owner.ROOT));
+        return commands.attempt(question);
     }
 
     private static List<String> files(String settings, Accounts.User user) {

@@ -1,5 +1,11 @@
 package dev.drover.daemon.systemd;
 
+import java.util.Collections;
+import java.util.stream.Stream;
+import dev.drover.daemon.host.Unavailable;
+import dev.drover.daemon.host.UnitStatus;
+import java.util.Iterator;
+
 import dev.drover.daemon.command.CommandRunner;
 import dev.drover.daemon.command.HostCommand;
 import dev.drover.daemon.host.HostDisk;
@@ -24,6 +30,12 @@ final class Systemctl implements Units {
     /** One that systemd has had to start again may be between two crashes. */
     private static final Duration MIN_UPTIME_AFTER_CRASH = Duration.ofSeconds(60);
 
+    /** A service that has run for longer than this is no task that ends by itself. */
+    private static final Duration LONG_RUNNING = Duration.ofHours(1);
+
+    private static final String PROPERTIES = "--property=LoadState,ActiveState,SubState,Result,Job,InvocationID,NeedDaemonReload,"
+            + "UnitFileState,Restart,NRestarts,TriggeredBy,BusName,WantedBy,RequiredBy,"
+            + "ActiveEnterTimestampMonotonic,ConditionResult,ConditionTimestampMonotonic";
     private static final Duration JOB_TIMEOUT = Duration.ofMinutes(15);
     private static final Pattern INSTANCE =
             Pattern.compile("(?m)^\\s*(DefaultInstance\\s*=|(Wanted|Required)By\\s*=.*@)");
@@ -151,12 +163,36 @@ final class Systemctl implements Units {
     }
 
     @Override
-    public Health health(String unit) throws IOException {
+    public List<String> activeServices() throws IOException {
+        return commands.run(HostCommand.quick("systemctl", "list-units", "--type=service", "--state=active", "--plain", "--no-legend"))
+                .lines()
+                .filter(line -> !line.isBlank())
+                .map(line -> line.strip().split(" ", 2)[0])
+                .toList();
+    }
+
+    @Override
+    public List<UnitStatus> statuses(List<String> units, Duration stableFor) throws IOException {
         // A template runs only as its instances.
-        if (unit.contains("@.")) {
-            return Health.FINE;
+        Iterator<Properties> states = show(units.stream().filter(unit -> !unit.contains("@.")).toList()).iterator();
+        List<UnitStatus> statuses = new ArrayList<>();
+        for (String unit : units) {
+            Properties state = unit.contains("@.") ? new Properties("LoadState=not-found") : states.next();
+            boolean onDemand = !state.is("TriggeredBy", "") || !state.is("BusName", "");
+            boolean evidentlyStays = !state.is("Restart", "no") || uptime(state).compareTo(LONG_RUNNING) > 0;
+            statuses.add(new UnitStatus(
+                    unit,
+                    health(state, stableFor),
+                    state.is("UnitFileState", "enabled"),
+                    state.is("ActiveState", "active"),
+                    onDemand,
+                    state.is("SubState", "running") && !onDemand && evidentlyStays,
+                    state.number("NRestarts")));
         }
-        Properties state = show(unit);
+        return statuses;
+    }
+
+    private Health health(Properties state, Duration stableFor) throws IOException {
         if (state.is("LoadState", "not-found") || state.is("LoadState", "masked")) {
             return Health.FINE;
         }
@@ -166,11 +202,31 @@ final class Systemctl implements Units {
         if (state.is("ActiveState", "failed") || state.is("LoadState", "bad-setting")) {
             return Health.FAILED;
         }
-        Duration up = Duration.ofNanos(monotonicNanos.getAsLong()).minus(state.micros("ActiveEnterTimestampMonotonic"));
-        Duration minUptime = state.number("NRestarts") > 0 ? MIN_UPTIME_AFTER_CRASH : MIN_UPTIME;
+        if (state.is("ActiveState", "inactive")) {
+            return healthOfInactive(state);
+        }
+        Duration up = uptime(state);
+        Duration minUptime = Collections.max(List.of(stableFor, state.number("NRestarts") > 0 ? MIN_UPTIME_AFTER_CRASH : MIN_UPTIME));
         return state.is("SubState", "running") && !up.isNegative() && up.compareTo(minUptime) < 0
                 ? Health.STARTING
                 : Health.FINE;
+    }
+
+    /** systemd checks a unit's conditions whenever it tries to start it, even if there are none. */
+    private Health healthOfInactive(Properties state) throws IOException {
+        if (state.number("ConditionTimestampMonotonic") > 0) {
+            return state.is("ConditionResult", "yes") && !state.is("Result", "exec-condition") ? Health.STOPPED : Health.FINE;
+        }
+        List<String> targets = Stream.of((state.get("WantedBy") + " " + state.get("RequiredBy")).split(" ", -1))
+                .filter(name -> name.endsWith(".target"))
+                .toList();
+        return show(targets).stream().anyMatch(target -> target.is("ActiveState", "active") || !target.is("Job", ""))
+                ? Health.NOT_STARTED
+                : Health.FINE;
+    }
+
+    private Duration uptime(Properties state) {
+        return Duration.ofNanos(monotonicNanos.getAsLong()).minus(state.micros("ActiveEnterTimestampMonotonic"));
     }
 
     private void job(String verb, String unit) throws IOException {
@@ -178,12 +234,19 @@ final class Systemctl implements Units {
     }
 
     private Properties show(String unit) throws IOException {
-        return new Properties(commands.run(HostCommand.quick(
-                "systemctl",
-                "show",
-                "--property=LoadState,ActiveState,SubState,Job,InvocationID,NeedDaemonReload,NRestarts,ActiveEnterTimestampMonotonic",
-                "--",
-                unit)));
+        return show(List.of(unit)).get(0);
+    }
+
+    private List<Properties> show(List<String> units) throws IOException {
+        if (units.isEmpty()) {
+            return List.of();
+        }
+        String output = commands.run(HostCommand.quick("systemctl", "show", PROPERTIES, "--").with(units));
+        List<Properties> states = Stream.of(output.strip().split("\n\n", -1)).map(Properties::new).toList();
+        if (states.size() != units.size()) {
+            throw new Unavailable("systemctl showed %d of %d units".formatted(states.size(), units.size()));
+        }
+        return states;
     }
 
     private record Properties(String lines) {

@@ -1,5 +1,8 @@
 package dev.drover.daemon.systemd;
 
+import dev.drover.daemon.host.Guard;
+import dev.drover.daemon.guard.SystemdGuard;
+
 import dev.drover.daemon.command.CommandRunner;
 import dev.drover.daemon.command.HostCommand;
 import dev.drover.daemon.command.ProcessRunner;
@@ -87,6 +90,21 @@ public final class SystemdHost implements Host {
     @Override
     public OperatingSystem os() {
         return os;
+    }
+
+    @Override
+    public Guard guard() {
+        return new SystemdGuard(this, commands);
+    }
+
+    @Override
+    public boolean isSimulated() {
+        return false;
+    }
+
+    @Override
+    public Optional<String> sshdProblem() throws IOException {
+        return sshd.problem();
     }
 
     @Override

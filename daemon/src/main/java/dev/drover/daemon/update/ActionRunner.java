@@ -24,12 +24,10 @@ final class ActionRunner {
     /** Takes the next action. The caller records that it is finished. */
     void runNext(Update update) throws IOException {
         Action action = update.plan().actions().get(update.actionProgress().finished());
-        if (action instanceof Action.DaemonReload) {
-            units.daemonReload();
-        } else if (action instanceof Action.Reload reload) {
-            units.reload(reload.service());
-        } else if (action instanceof Action.Restart restart) {
+        if (action instanceof Action.Restart restart) {
             restart(update, restart.service());
+        } else {
+            units.take(action);
         }
     }
 

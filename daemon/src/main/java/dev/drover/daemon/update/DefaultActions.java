@@ -36,6 +36,11 @@ final class DefaultActions {
 
     private DefaultActions() {}
 
+    static boolean restartsKubelet(Action action) {
+        return action instanceof Action.Restart restart
+                && (restart.service().equals("kubelet.service") || DISTRIBUTIONS.contains(restart.service()));
+    }
+
     /** What brings a change into force on this host. */
     static List<Action> resolve(Change change, DisruptionPolicy policy, Host host, FileView planned)
             throws IOException {

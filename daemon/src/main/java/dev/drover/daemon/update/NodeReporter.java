@@ -1,4 +1,6 @@
 package dev.drover.daemon.update;
+import static dev.drover.model.node.NodeAnnotations.ON_TRIAL;
+import static dev.drover.model.node.NodeAnnotations.REBOOTING;
 
 import static dev.drover.model.node.NodeAnnotations.CORDON;
 import static dev.drover.model.node.NodeAnnotations.CURRENT_CONFIG;
@@ -50,10 +52,16 @@ final class NodeReporter {
 
     /** Says what is in the way. A node that looks finished stays so, since Working would claim a slot. */
     void waiting(ObservedNode node, String reason) throws Unavailable {
-        boolean keepsState = node.looksFinished() || node.attempt().isEmpty();
-        write(
-                node,
-                keepsState ? Map.of(REASON, clip(reason)) : Map.of(STATE, WORKING, REASON, clip(reason), NEEDS, ""));
+        write(node, whileWaiting(node, reason, Map.of()));
+    }
+
+    private static Map<String, String> whileWaiting(ObservedNode node, String reason, Map<String, String> ifWorking) {
+        Map<String, String> status = new HashMap<>(Map.of(REASON, clip(reason)));
+        if (!node.looksFinished() && node.attempt().isPresent()) {
+            status.putAll(Map.of(STATE, WORKING, NEEDS, ""));
+            status.putAll(ifWorking);
+        }
+        return status;
     }
 
     /** Reports a failure whose undoing is still held up. */
@@ -61,8 +69,13 @@ final class NodeReporter {
         write(node, status(journal, DEGRADED, reason));
     }
 
-    void rebooting(ObservedNode node) throws Unavailable {
-        write(node, Map.of(POST_CONFIG_ACTION, "Rebooting"));
+    void rebooting(ObservedNode node, String caveat) throws Unavailable {
+        write(node, caveat.isEmpty() ? Map.of(POST_CONFIG_ACTION, REBOOTING) : Map.of(POST_CONFIG_ACTION, REBOOTING, REASON, caveat));
+    }
+
+    /** False if the node has changed meanwhile. As in {@link #waiting}, a node that looks finished stays so. */
+    boolean onTrial(ObservedNode node, String reason) throws Unavailable {
+        return write(node, whileWaiting(node, reason, Map.of(POST_CONFIG_ACTION, ON_TRIAL))).isPresent();
     }
 
     /** Takes back all that the daemon said about an attempt, once no config is desired. */
@@ -82,7 +95,7 @@ final class NodeReporter {
                     case DONE -> done(node, journal, outcome.attempt());
                     case FAILED -> status(journal, DEGRADED, outcome.message());
                     case REFUSED -> status(journal, UNRECONCILABLE, outcome.message());
-                    case OUTDATED -> needs(journal, outcome, Disruption.NONE);
+                    case OUTDATED, UNCONFIRMED -> needs(journal, outcome, Disruption.NONE);
                     case NEEDS_DRAIN -> needs(journal, outcome, Disruption.DRAIN);
                     case NEEDS_REBOOT -> needs(journal, outcome, Disruption.REBOOT);
                 };
@@ -90,8 +103,10 @@ final class NodeReporter {
         after.filter(now -> !now.is(STATE, node.get(STATE)))
                 .flatMap(now -> event(now, outcome))
                 .ifPresent(cluster::emit);
-        return resultOf(node, after);
-    }
+        if (outcome.result() == AttemptOutcome.Result.UNCONFIRMED && after.isPresent() && node.get(NEEDS).isEmpty()) {
+            cluster.emit(KubeEvent.warning("UpdateUnconfirmed", outcome.message()));
+        }
+        return resultOf(node, after); }
 
     private static Map<String, String> done(ObservedNode node, Journal journal, Attempt attempt) {
         String request = attempt.uncordonRequest();

@@ -1,5 +1,12 @@
 package dev.drover.daemon.update;
 
+import dev.drover.model.change.Action;
+import dev.drover.daemon.host.Guard;
+import dev.drover.daemon.host.KernelCommandLine;
+import java.util.Optional;
+import dev.drover.daemon.host.OsChange;
+import dev.drover.daemon.journal.UpdateTrial;
+
 import dev.drover.daemon.cluster.Cluster;
 import dev.drover.daemon.cluster.ObservedNode;
 import dev.drover.daemon.host.Host;
@@ -40,14 +47,18 @@ final class Transaction {
     private final NodeReporter reporter;
     private final DriftMonitor drift;
     private final ActionRunner actions;
-    private final Clock clock;
+    private final Guard guard;
+ private final Confirmation confirmation;
+ private final ServiceCheck services;
+ private final Clock clock;
 
-    /** The attempt that this very process saw confirmed by the API server. */
-    private @Nullable Attempt confirmed;
+    /** The attempt that this very process saw the API server ask for. */
+ private @Nullable Attempt begun;
     /** When this process asked for the reboot, or first waited for a unit or a download, in the present phase. */
     private @Nullable Instant waitingSince;
 
     private boolean announced;
+ private String lastWait = "";
 
     Transaction(Cluster cluster, Host host, JournalStore store, DriftMonitor drift, Clock clock) {
         this.cluster = cluster;
@@ -56,15 +67,24 @@ final class Transaction {
         this.reporter = new NodeReporter(cluster);
         this.drift = drift;
         this.actions = new ActionRunner(host.units(), store);
-        this.clock = clock;
+        this.guard = host.guard();
+ this.confirmation = new Confirmation(cluster, host, clock);
+ this.services = new ServiceCheck(host, clock, confirmation::reachesApiServer);
+ this.clock = clock;
     }
 
-    StepResult begin(Attempt attempt, UpdatePlanner.Ready ready) throws IOException {
+    /** The node is as the API server has just shown it. */
+    StepResult begin(ObservedNode node, Attempt attempt, UpdatePlanner.Ready ready) throws IOException {
         UpdatePlan plan = ready.plan();
+        UpdateTrial trial = confirmation.trialOf(plan, node.goal().orElseThrow().safeguards(), services.baseline(plan, node.kubelet()));
+        // A restart may leave it no way to say so afterwards.
+        if (trial.isGuarded() && plan.actions().stream().anyMatch(action -> action.unit().isPresent()) && !reporter.onTrial(node, "")) {
+            return StepResult.ADVANCED;
+        }
         backUpSuperseded(store.load().originals(), ready.journal().originals());
-        store.saveWithReserve(ready.journal().with(Update.begin(attempt, plan, host.bootId())));
+        store.saveWithReserve(ready.journal().with(Update.begin(attempt, plan, trial, host.bootId())));
         LOG.info("Applying {}, with disruption {}", attempt.config(), plan.disruption());
-        confirmed = attempt;
+        begun = attempt;
         return StepResult.ADVANCED;
     }
 
@@ -80,6 +100,69 @@ final class Transaction {
     }
 
     StepResult advance(Update update) throws IOException {
+        Guard.State state = update.trial().isGuarded() ? guard.state() : Guard.State.ABSENT;
+        return switch (state) {
+            case ABSENT -> runPhase(update);
+            case ARMED -> runGuardedPhase(update);
+            case UNDOING -> {
+                guard.keepRunning(clock.instant());
+                yield StepResult.IDLE;
+            }
+            case UNDONE -> takeOverFromGuard(update);
+        };
+    }
+
+    private StepResult runGuardedPhase(Update update) throws IOException {
+        StepResult result = StepResult.BLOCKED;
+        try {
+            result = runPhase(update);
+        } finally {
+            if (result != StepResult.ADVANCED && !confirmation.renewIfInContact(update)) { guard.keepRunning(clock.instant()); }
+        }
+        return guard.state() == Guard.State.UNDONE ? StepResult.ADVANCED : result;
+    }
+
+    private StepResult takeOverFromGuard(Update update) throws IOException {
+        Journal journal = store.load();
+        Optional<Confirmation.Judgement> judgement = update.undoing()
+                ? update.failure().map(cause -> new Confirmation.Judgement(cause, update.trial().inconclusive()))
+                : confirmation.judge(update, journal.unconfirmed().equals(Optional.of(update.attempt().config())));
+        if (judgement.isEmpty()) {
+            return StepResult.IDLE;
+        }
+        String message = NodeReporter.clip(judgement.get().message());
+        LOG.warn("{}", message);
+        end(journal.with(update.undoneByGuard(message, judgement.get().inconclusive(), host.bootId())));
+        guard.uninstall();
+        return StepResult.ADVANCED;
+    }
+
+    private interface Writes {
+        void run() throws IOException;
+    }
+
+    /** Runs them while the guard waits, unless it has begun to act. They may take longer than the guard's whole time. */
+    private void excludingGuard(Update update, Writes writes) throws IOException {
+        if (!update.trial().isGuarded() || guard.state() == Guard.State.ABSENT) {
+            writes.run();
+            return;
+        }
+        guard.setWriting(true);
+        try {
+            if (guard.state() != Guard.State.ARMED) {
+                throw new Unavailable("the guard is undoing the update");
+            }
+            writes.run();
+            guard.renew();
+        } catch (IOException e) {
+            confirmation.renewIfInContact(update);
+            throw e;
+        } finally {
+            guard.setWriting(false);
+        }
+    }
+
+    private StepResult runPhase(Update update) throws IOException {
         return switch (update.phase()) {
             case WRITE -> update.undoing() ? restore(update) : write(update);
             case ACT -> update.plan().reboots() ? reboot(update) : act(update);
@@ -92,19 +175,36 @@ final class Transaction {
             return undo(update, WITHDRAWN);
         }
         try {
-            writerOf(update, update.goal()).apply();
+            confirmation.arm(update);
+            excludingGuard(update, () -> apply(update));
+            Optional<String> syntaxError = services.syntaxError(update);
+            if (syntaxError.isPresent()) {
+                throw new IOException(syntaxError.get());
+            }
         } catch (Unavailable e) {
             return unlessWithdrawn(update, e);
         } catch (IOException e) {
             return undo(update, e.getMessage());
         }
-        drift.repair(update.plan().target().settings());
         return reach(update, Update.Phase.ACT);
+    }
+
+    private void apply(Update update) throws IOException {
+        Optional<KernelCommandLine> once = argumentsOnTrial(update);
+        writerOf(update, update.goal().where(one -> once.isEmpty() || !(one instanceof Setting.Arguments))).apply();
+        if (once.isPresent()) {
+            host.os().bootOnce(once.get());
+        }
+        drift.repair(update.plan().target().settings());
+    }
+
+    private static Optional<KernelCommandLine> argumentsOnTrial(Update update) {
+        return update.plan().changes().osChange().arguments().filter(line -> update.trial().bootsOnce());
     }
 
     private StepResult restore(Update update) throws IOException {
         try {
-            restoreWhatCanBe(update);
+            excludingGuard(update, () -> restoreWhatCanBe(update));
         } catch (IOException e) {
             return blockedUndo(update, e);
         }
@@ -137,6 +237,9 @@ final class Transaction {
         String problem = "cannot restore the previous config: " + cause.getMessage();
         ObservedNode node = cluster.freshNode();
         if (node.wants(update.attempt())) {
+            if (update.trial().inconclusive() && cause instanceof Unavailable) {
+                throw cause;
+            }
             reporter.undoBlocked(node, store.load(), update.failure().orElseThrow() + "; " + problem);
             return StepResult.BLOCKED;
         }
@@ -170,10 +273,14 @@ final class Transaction {
             }
             throw e;
         } catch (IOException e) {
-            if (!update.undoing()) {
+            Action action = update.plan().actions().get(update.actionProgress().finished());
+            if (action.unit().filter(update.trial()::ignores).isPresent()) {
+                LOG.warn("Ignored, as the policy says: {}", e.getMessage());
+            } else if (update.undoing()) {
+                after = update.withFurtherFailure("with the previous config too, " + e.getMessage());
+            } else {
                 return undo(update, e.getMessage());
             }
-            after = update.withFurtherFailure("with the previous config too, " + e.getMessage());
         }
         return end(store.load().with(after.withProgress(update.actionProgress().next())));
     }
@@ -189,13 +296,16 @@ final class Transaction {
         if (!update.undoing() && (drainWasWithdrawn(update) || isWithdrawn(update))) {
             return undo(update, WITHDRAWN);
         }
+        // The previous config is on the disk, so a guard could only add a needless reboot.
+        if (update.undoing() && !guard.disarm()) {
+            return StepResult.ADVANCED;
+        }
         String reason = NodeReporter.clip(update.failure()
                 .map(cause -> "Rebooting to undo " + update.attempt().config() + ": " + cause)
                 .orElse("Rebooting to apply " + update.attempt().config() + ": "
                         + update.plan().cause()));
         if (!announced) {
-            announce(reason);
-        }
+            announce(reason, confirmation.caveat(update)); }
         try {
             host.reboot(reason);
         } catch (IOException e) {
@@ -206,12 +316,12 @@ final class Transaction {
         return StepResult.IDLE;
     }
 
-    private void announce(String reason) {
+    private void announce(String reason, String caveat) {
         LOG.info("{}", reason);
         announced = true;
-        cluster.emit(KubeEvent.normal("Reboot", reason));
+        cluster.emit(KubeEvent.normal("Reboot", caveat.isEmpty() ? reason : reason + "; " + caveat));
         try {
-            reporter.rebooting(cluster.freshNode());
+            reporter.rebooting(cluster.freshNode(), caveat);
         } catch (Unavailable e) {
             LOG.warn("Cannot tell the cluster about the reboot: {}", e.getMessage());
         }
@@ -232,33 +342,64 @@ final class Transaction {
                 .unmetOn(host)
                 .where(one -> target.covers(one.subject())
                         || !(one instanceof Setting.AtPath || one instanceof Setting.Enabled));
+        if (update.trial().bootsOnce() && unmet.covers(Setting.Arguments.SUBJECT)) {
+            return undo(update, "the boot with the new kernel arguments was never confirmed, and the node has come up without them");
+        }
         if (!unmet.isEmpty()) {
             return undo(
                     update,
                     "not in force " + (plan.reboots() ? "after the reboot: " : "after the update: ") + unmet.summary());
         }
-        for (String unit : plan.units()) {
-            Units.Health health = host.units().health(unit);
-            if (health == Units.Health.FAILED) {
-                return undo(update, "unit " + unit + " failed");
-            }
-            if (health == Units.Health.STARTING) {
-                return awaitUnit(update, unit);
-            }
+        Finding finding = services.check(update);
+        if (finding instanceof Finding.Failed failed) {
+            return undo(update, failed.cause());
         }
-        drift.repair(plan.target().settings());
+        return finding instanceof Finding.Pending pending ? awaitServices(update, pending.reason()) : confirm(update);
+    }
+
+    private StepResult confirm(Update update) throws IOException {
+        Optional<String> obstacle = confirmation.whyUnconfirmed(update);
+        if (obstacle.isPresent()) {
+            return reportTrial(obstacle.get());
+        }
+        Optional<KernelCommandLine> once = argumentsOnTrial(update);
+        try {
+            excludingGuard(update, () -> {
+                if (once.isPresent()) {
+                    host.os().apply(OsChange.of(once.get()));
+                }
+                drift.repair(update.plan().target().settings());
+            });
+        } catch (Unavailable e) {
+            throw e;
+        } catch (IOException e) {
+            return undo(update, e.getMessage());
+        }
         LOG.info("Verified {}", update.attempt().config());
         return end(store.load().done(update));
     }
 
-    private StepResult awaitUnit(Update update, String unit) throws IOException {
+    private StepResult awaitServices(Update update, String reason) throws IOException {
         if (waitingSince == null) {
-            waitingSince = clock.instant();
+            waitingSince = clock.instant().plus(update.trial().stableFor());
         }
         if (hasWaitedTooLong() && isWithdrawn(update)) {
-            return undo(update, "unit " + unit + " did not start");
+            return undo(update, "gave up " + reason);
         }
-        reporter.waiting(cluster.node(), "waiting for unit " + unit + " to start");
+        return reportTrial(reason);
+    }
+
+    /** Not a blocked step: backing off would delay the confirmation while the guard counts down. */
+    private StepResult reportTrial(String reason) {
+        if (!reason.equals(lastWait)) {
+            LOG.info("On trial, {}", reason);
+        }
+        lastWait = reason;
+        try {
+            reporter.onTrial(cluster.node(), reason);
+        } catch (Unavailable e) {
+            LOG.debug("Cannot put the reason on the node: {}", e.getMessage());
+        }
         return StepResult.IDLE;
     }
 
@@ -298,7 +439,7 @@ final class Transaction {
 
     /** After a crash any time may have passed and the pods may be back, so this waits for the API server's word. */
     private boolean drainWasWithdrawn(Update update) throws Unavailable {
-        return !update.attempt().equals(confirmed)
+        return !update.attempt().equals(begun)
                 && update.plan().disruption().drains()
                 && !cluster.freshNode().wants(update.attempt());
     }
@@ -339,7 +480,12 @@ final class Transaction {
 
     /** Ends the present phase. */
     private StepResult end(Journal next) throws IOException {
+        // If the guard has got there first, the next step takes over from it.
+        if (next.update().isEmpty() && !guard.disarm()) {
+            return StepResult.ADVANCED;
+        }
         store.save(next);
+        services.reset();
         waitingSince = null;
         announced = false;
         return StepResult.ADVANCED;

@@ -1,5 +1,7 @@
 package dev.drover.daemon.update;
 
+import java.time.Duration;
+
 import dev.drover.daemon.host.Host;
 import dev.drover.daemon.host.Units;
 import dev.drover.daemon.journal.AppliedConfig;
@@ -160,7 +162,7 @@ final class UpdatePlanner {
             for (Unit unit : to.units().values()) {
                 // A unit of the host's that fails already is not this update's doing.
                 if (change.differs(unit)
-                        && (unit.contents().isPresent() || host.units().health(unit.name()) != Units.Health.FAILED)) {
+                        && (unit.contents().isPresent() || !host.units().statuses(List.of(unit.name()), Duration.ZERO).get(0).isBroken())) {
                     units.add(unit.name());
                 }
             }

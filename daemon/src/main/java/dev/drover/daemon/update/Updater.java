@@ -94,6 +94,7 @@ public final class Updater {
     }
 
     private StepResult follow(Journal journal) throws IOException {
+ host.guard().uninstall();
         ObservedNode node = cluster.node();
         // A stale view could show an attempt that is long over.
         if (isDue(node, journal)) {
@@ -197,7 +198,7 @@ public final class Updater {
         if (ready.plan().disruption().drains() && !node.granted(attempt.drainRequest())) {
             return reporter.requestDrain(node, journal, attempt);
         }
-        return transaction.begin(attempt, ready);
+        return transaction.begin(node, attempt, ready);
     }
 
     private StepResult decline(Journal journal, Attempt attempt, AttemptOutcome.Result result, String message)

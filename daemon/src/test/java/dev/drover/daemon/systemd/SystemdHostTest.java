@@ -86,6 +86,10 @@ class SystemdHostTest {
     @CsvSource({
         "ActiveState=failed,FAILED",
         "ActiveState=inactive,FINE",
+        "ActiveState=inactive ConditionTimestampMonotonic=5 ConditionResult=yes,STOPPED",
+        "ActiveState=inactive ConditionTimestampMonotonic=5 ConditionResult=no WantedBy=up.target,FINE",
+        "ActiveState=inactive WantedBy=up.target,NOT_STARTED",
+        "ActiveState=inactive WantedBy=down.target,FINE",
         "ActiveState=inactive Job=12,STARTING",
         "ActiveState=activating SubState=auto-restart,STARTING",
         "ActiveState=active SubState=running ActiveEnterTimestampMonotonic=99000000,STARTING",
@@ -95,9 +99,9 @@ class SystemdHostTest {
         "ActiveState=failed LoadState=not-found,FINE"
     })
     void readsHealth(String properties, Units.Health expected) throws IOException {
-        script.on("show", properties.replace(' ', '\n'));
+        script.on("-- up.target", "ActiveState=active").on("-- down.target", "ActiveState=inactive").on("show", properties.replace(' ', '\n'));
 
-        assertThat(units.health("x.service")).isEqualTo(expected);
+        assertThat(units.statuses(List.of("x.service"), Duration.ZERO).get(0).health()).isEqualTo(expected);
     }
 
     @Test

@@ -27,28 +27,27 @@ class JournalTest {
 
     /** Nodes keep their journals across upgrades. If this fails, the format needs a new version that reads the old. */
     @Test
-    void version2StaysAsItIs() throws IOException {
+    void version3StaysAsItIs() throws IOException {
         stopInMidUpdate();
 
         JsonMapper json = new JsonMapper();
         assertThat(json.readTree(node.text(FILE).replace(node.host.bootId(), "BOOT")))
-                .isEqualTo(json.readTree(stored("journal-v2.json")));
+                .isEqualTo(json.readTree(stored("journal-v3.json")));
     }
 
-    @Test
-    void anUpdateThatVersion1BeganIsFinishedWithNoRebootAndItsOriginalsComeBack() throws IOException {
+    @ParameterizedTest
+@CsvSource({"journal-v1.json", "journal-v2.json"})
+ void anUpdateThatAnOlderVersionBeganIsFinishedWithNoRebootAndItsOriginalsComeBack(String journal) throws IOException {
         node.putUnit("y.service", "");
         List<String> untouched = node.snapshot();
-        stopInMidUpdate();
-        node.put(FILE, stored("journal-v1.json").replace("BOOT", node.host.bootId()));
-        node.restart();
+        stopInMidUpdate(); node.host.guard().uninstall(); node.put(FILE, stored(journal).replace("BOOT", node.host.bootId())); node.restart();
         node.unitsAreStarting = false;
         node.writes.clear();
 
         assertThat(node.settle().state()).isEqualTo("Done");
         assertThat(node.writes).allMatch(call -> call.contains("/var/lib/drover"));
         assertThat(new JsonMapper().readTree(node.text(FILE)).get("version").asInt())
-                .isEqualTo(2);
+                .isEqualTo(3);
 
         node.roll("empty", config());
         assertThat(node.snapshot()).isEqualTo(untouched);
@@ -92,7 +91,7 @@ class JournalTest {
         }
     }
 
-    /** Version 1 wrote journal-v1.json after these very steps. */
+    /** Each version wrote its stored journal after these very steps. */
     private void stopInMidUpdate() throws IOException {
         node.putUnit("y.service", "");
         node.roll(
@@ -113,8 +112,7 @@ class JournalTest {
                                 new Action.Restart("x.service"))),
                 Map.of(),
                 List.of());
-        node.unitsAreStarting = true;
-        node.roll(
+        node.afterWrite = call -> node.unitsAreStarting |= call.equals("restart x.service"); node.roll(
                 "b",
                 config().service("x.service", "/bin/x")
                         .extensions("usbguard")
@@ -137,7 +135,7 @@ class JournalTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            {"version": 3, "anything": []} | it has version 3, and this Drover reads up to version 2
+            {"version": 4, "anything": []} | it has version 4, and this Drover reads up to version 3
             {"version": 1, "journal": {}}  | it is damaged
             {"version": 1, "jour           | it is damaged
             ''                             | it is damaged

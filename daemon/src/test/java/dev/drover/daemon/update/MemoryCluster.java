@@ -1,4 +1,5 @@
 package dev.drover.daemon.update;
+import java.util.function.BooleanSupplier;
 
 import dev.drover.daemon.cluster.Cluster;
 import dev.drover.daemon.cluster.ObservedNode;
@@ -25,6 +26,9 @@ final class MemoryCluster implements Cluster {
     DisruptionPolicy policy = DisruptionPolicy.DEFAULT;
     Optional<ObservedNode> staleView = Optional.empty();
     boolean reachable = true;
+ BooleanSupplier cutOff = () -> false;
+ Runnable onDisconnect = () -> {};
+ private ObservedNode.KubeletReport kubelet = new ObservedNode.KubeletReport(true, "", "");
     Runnable afterWrite = () -> {};
     private int attempts;
 
@@ -36,7 +40,16 @@ final class MemoryCluster implements Cluster {
         Map<String, String> annotations = new HashMap<>(now().annotations());
         annotations.putAll(changes);
         annotations.values().removeIf(String::isEmpty);
-        history.add(new ObservedNode(Integer.toString(history.size()), annotations));
+        history.add(new ObservedNode(Integer.toString(history.size()), annotations, kubelet)); }
+
+    void kubeletReports(boolean ready, String bootId, String heartbeat) {
+        kubelet = new ObservedNode.KubeletReport(ready, bootId, heartbeat);
+        set(Map.of());
+    }
+
+    @Override
+    public void disconnect() {
+        onDisconnect.run();
     }
 
     void target(String config, Disruption admitted) {
@@ -88,7 +101,7 @@ final class MemoryCluster implements Cluster {
 
     @Override
     public ObservedNode freshNode() throws Unavailable {
-        if (!reachable) {
+        if (!reachable || cutOff.getAsBoolean()) {
             throw new Unavailable("waiting for the API server: cannot connect");
         }
         return now();

@@ -1,5 +1,11 @@
 package dev.drover.daemon.update;
 
+import java.time.Duration;
+import dev.drover.daemon.host.Guard;
+import java.util.function.Supplier;
+
+import dev.drover.daemon.host.UnitStatus;
+
 import com.google.common.jimfs.Configuration;
 import com.google.common.jimfs.Jimfs;
 import dev.drover.daemon.directory.DirectoryHost;
@@ -48,7 +54,7 @@ final class Rig {
             "daemonReload",
             "apply",
             "fetch",
-            "setPasswordHash",
+            "setPasswordHash", "arm", "disarm",
             "reboot");
 
     final Path root;
@@ -70,6 +76,13 @@ final class Rig {
 
     boolean rebootRequested;
     boolean unitsAreStarting;
+    /** Whether the host claims to be a real one, where things take time. */
+    boolean real;
+    /** What systemd says of these units, in place of the directory host. */
+    final Map<String, UnitStatus> units = new HashMap<>();
+
+    Supplier<Optional<String>> sshdProblem = Optional::empty;
+    Duration sinceGuardsUndo = Duration.ZERO;
     Instant now = Instant.EPOCH;
     private Updater updater;
 
@@ -80,6 +93,7 @@ final class Rig {
     Rig(Path root) {
         this.root = root;
         host = new DirectoryHost(root, () -> rebootRequested = true);
+ cluster.cutOff = host::isCutOff;
         restart();
     }
 
@@ -140,6 +154,13 @@ final class Rig {
         return this;
     }
 
+    /** Lets the daemon work, before and after the time has passed. */
+    Rig after(Duration time) {
+        settle();
+        now = now.plus(time);
+        return settle();
+    }
+
     void boot() {
         rebootRequested = false;
         host.boot();
@@ -196,9 +217,20 @@ final class Rig {
     }
 
     /** What the test has the host say, in place of the directory host's own answer. */
-    private Optional<Object> stagedAnswer(String method, Object[] arguments) {
-        if (unitsAreStarting && method.equals("health")) {
-            return Optional.of(Units.Health.STARTING);
+    private Optional<Object> stagedAnswer(String method, Object[] arguments) throws IOException {
+        if (!units.isEmpty() && method.equals("statuses")) {
+            List<String> names = ((List<?>) arguments[0]).stream().map(String.class::cast).toList();
+            return Optional.of(host.units().statuses(names, Duration.ZERO).stream().map(unit -> units.getOrDefault(unit.name(), unit)).toList());
+        }
+        Map<String, Supplier<Object>> answers = Map.of(
+                "isSimulated", () -> !real,
+                "sshdProblem", sshdProblem::get,
+                "report", () -> new Guard.Report(sinceGuardsUndo, List.of()));
+        if (answers.containsKey(method)) {
+            return Optional.of(answers.get(method).get());
+        }
+        if (unitsAreStarting && method.equals("statuses")) {
+            return Optional.of(((List<?>) arguments[0]).stream().map(unit -> UnitStatus.simulated((String) unit, Units.Health.STARTING, true)).toList());
         }
         if (imageHost && method.equals("isInstalled")) {
             List<String> log = host.log();
@@ -217,7 +249,7 @@ final class Rig {
                     if (staged.isPresent()) {
                         return staged.get();
                     }
-                    boolean writing = WRITES.contains(method.getName());
+                    boolean writing = WRITES.contains(method.getName()) && !(method.getName().equals("disarm") && host.guard().state() != Guard.State.ARMED);
                     String call = !writing
                             ? ""
                             : method.getName()

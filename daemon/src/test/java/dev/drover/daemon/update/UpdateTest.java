@@ -173,7 +173,8 @@ class UpdateTest {
         assertThat(node.cluster.now().looksFinished()).isTrue();
         assertThat(node.writes)
                 .filteredOn(call -> !call.contains("/var/lib/drover"))
-                .containsExactly("write /etc/chrony.conf", "restart chronyd.service");
+                .map(call -> call.replaceFirst(" Rollback.*", ""))
+                .containsExactly("arm", "write /etc/chrony.conf", "restart chronyd.service", "disarm");
         assertThat(node.cluster.everSaid(NodeAnnotations.DESIRED_DRAIN)).containsExactly("drain-a-t1", "uncordon-a-t1");
     }
 

@@ -98,12 +98,13 @@ public final class NodeAnnotations {
     public static final String REASON = MCO + "reason";
 
     public static final String DESIRED_DRAIN = MCO + "desiredDrain";
-    public static final String POST_CONFIG_ACTION = MCO + "post-config-action";
+    /** {@link #REBOOTING} or {@link #ON_TRIAL}. */
+ public static final String POST_CONFIG_ACTION = MCO + "post-config-action";
     /** The managed paths that differ from the current config, separated by commas. */
     public static final String DRIFT = DROVER + "drift";
     /**
      * The disruption that the update turned out to need, when that is a drain or a reboot and {@link #DISRUPTION} is
-     * neither; or {@code none}, when the attempt rests on an outdated view of the node. The node stays Working and
+     * neither; or {@code none}, when the attempt rests on an outdated view of the node, or its guard undid it during an outage. The node stays Working and
      * untouched until a new attempt comes.
      */
     public static final String NEEDS = DROVER + "needs";
@@ -126,6 +127,9 @@ public final class NodeAnnotations {
     public static final String WORKING = "Working";
     public static final String DEGRADED = "Degraded";
     public static final String UNRECONCILABLE = "Unreconcilable";
+
+ public static final String REBOOTING = "Rebooting";
+ public static final String ON_TRIAL = "OnTrial";
 
     /** A drain request is this, the config's name, a dash and the attempt. */
     public static final String DRAIN_PREFIX = "drain-";

@@ -12,7 +12,9 @@ public enum Stage {
     /** The drain is asked for, and pods are still leaving. */
     DRAINING("Draining"),
     REBOOTING("Rebooting"),
-    /** Drained, and being changed or verified. */
+    /** Changed, and not yet verified and confirmed. */
+ ON_TRIAL("OnTrial"),
+ /** Drained, and being changed. */
     APPLYING("Applying"),
     UNCORDONING("Uncordoning"),
     /** Fetching what it needs, or applying a change that needs no drain. */
@@ -51,7 +53,8 @@ public enum Stage {
             case DRAINING -> DRAINING;
             case APPLYING -> APPLYING;
             case REBOOTING -> REBOOTING;
-            case UNCORDONING -> UNCORDONING;
+            case ON_TRIAL -> ON_TRIAL;
+ case UNCORDONING -> UNCORDONING;
             case RETRYING -> FAILED;
         };
     }

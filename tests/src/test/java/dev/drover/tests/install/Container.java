@@ -18,7 +18,8 @@ final class Container implements AutoCloseable {
 
     private final String name;
     private final Path root;
-    private final Process apiSocket;
+    private final Path outside;
+ private final Process apiSocket;
     private final PowerSupply power;
 
     /**
@@ -48,7 +49,7 @@ final class Container implements AutoCloseable {
                 "etc/systemd/system/api.service",
                 "[Service]\nExecStart=/lib/systemd/systemd-socket-proxyd /outside/api\n");
 
-        Path outside = Files.createDirectory(work.resolve(name + ".sockets"));
+        outside = Files.createDirectory(work.resolve(name + ".sockets"));
         Path log = work.resolve(name + ".log");
         apiSocket = Shell.logged(
                         log, "socat", "UNIX-LISTEN:" + outside.resolve("api") + ",fork", "TCP:127.0.0.1:" + apiPort)
@@ -93,17 +94,28 @@ final class Container implements AutoCloseable {
         sh("systemctl enable --now api.socket drover-daemon.service");
     }
 
-    /** Runs a script inside, and returns its output. */
-    String sh(String script) {
-        ProcessHandle init = power.process()
+    /** From outside, so that nothing on the host is to blame. */
+    void setApiServerAway(boolean away) throws IOException {
+        Files.move(outside.resolve(away ? "api" : "away"), outside.resolve(away ? "away" : "api"));
+        apiSocket.descendants().forEach(ProcessHandle::destroy);
+    }
+
+    void cutPower() {
+        power.cycle(init());
+        awaitBoot();
+    }
+
+    private ProcessHandle init() {
+        return power.process()
                 .descendants()
                 .filter(process -> process.info().command().orElse("").endsWith("/systemd"))
                 .findFirst()
                 .orElseThrow(() -> new AssertionError(name + " is not running: " + console()));
-        return Shell.run(
-                "nsenter",
-                "--target",
-                init.pid(),
+    }
+
+    /** Runs a script inside, and returns its output. */
+    String sh(String script) {
+        return Shell.run("nsenter", "--target", init().pid(),
                 "--all",
                 "env",
                 "-i",
@@ -121,10 +133,10 @@ final class Container implements AutoCloseable {
         return power.reboots();
     }
 
-    /** What the daemon has logged, over all boots. */
+    /** What the daemon and its guard have logged, over all boots. */
     String daemonLog() {
         return Shell.run(
-                "journalctl", "--no-pager", "--directory", root.resolve("var/log/journal"), "--unit", "drover-daemon");
+                "journalctl", "--no-pager", "--directory", root.resolve("var/log/journal"), "--unit", "drover-daemon", "--unit", "drover-guard");
     }
 
     private String console() {

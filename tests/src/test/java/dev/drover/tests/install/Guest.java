@@ -105,6 +105,15 @@ final class Guest implements AutoCloseable {
                 script);
     }
 
+    void cutPower() {
+        power.cycle(power.process().toHandle());
+    }
+
+    /** What it has written to its serial console, over all boots. */
+    String console() {
+        return Shell.run("cat", "-v", work.resolve("console.log"));
+    }
+
     int reboots() {
         return power.reboots();
     }

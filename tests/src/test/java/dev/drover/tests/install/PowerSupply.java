@@ -1,5 +1,7 @@
 package dev.drover.tests.install;
 
+import dev.drover.tests.harness.World;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.TimeUnit;
@@ -11,6 +13,7 @@ final class PowerSupply implements AutoCloseable {
     private Process process;
     private int reboots;
     private boolean off;
+ private boolean cycling;
 
     PowerSupply(ProcessBuilder machine, int rebootExit) {
         this.machine = machine;
@@ -29,10 +32,22 @@ final class PowerSupply implements AutoCloseable {
     }
 
     private synchronized void ended(Process ended) {
-        if (!off && ended.exitValue() == rebootExit) {
-            reboots++;
+        if (!off && (cycling || ended.exitValue() == rebootExit)) {
+            reboots += cycling ? 0 : 1;
+            cycling = false;
             boot();
         }
+    }
+
+    /** Kills the process that holds the machine's memory, and starts the machine again. That counts as no reboot. */
+    void cycle(ProcessHandle memory) {
+        Process old;
+        synchronized (this) {
+            old = process;
+            cycling = true;
+            memory.destroyForcibly();
+        }
+        World.await("the power to be back").until(() -> !process().equals(old));
     }
 
     synchronized int reboots() {
@@ -40,7 +55,7 @@ final class PowerSupply implements AutoCloseable {
     }
 
     synchronized boolean hasFailed() {
-        return !process.isAlive() && process.exitValue() != rebootExit;
+        return !cycling && !process.isAlive() && process.exitValue() != rebootExit;
     }
 
     synchronized Process process() {

@@ -1,5 +1,18 @@
 package dev.drover.tests.install;
 
+import java.time.Instant;
+import dev.drover.model.node.NodeAnnotations;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.sandbox.cluster.Access;
@@ -26,23 +39,52 @@ import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * {@code mvn verify -Pvm}: deploy/builtin on a one-node cluster whose node is a QEMU guest with a real kubelet.
+ * {@code mvn verify -Pvm}: deploy/builtin on a one-node cluster whose node is a QEMU guest with a real kubelet. The tests
+ * share the guest, and each leaves it green.
  */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class VmIT {
     private static final String ARGUMENT = "drover.test=one";
+    private static final String DROP_ALL = "iptables -A OUTPUT -j DROP\n";
+    private static final String RESTARTS = """
+            apiVersion: operator.openshift.io/v1
+            kind: MachineConfiguration
+            metadata: {name: cluster}
+            spec:
+              nodeDisruptionPolicy:
+                files:
+                  - {path: /etc/firewall/live, actions: [{type: Restart, restart: {serviceName: firewall.service}}]}
+                  - {path: /etc/systemd/system/kubelet.service.d/live.conf, actions: [{type: Restart, restart: {serviceName: kubelet.service}}]}
+            """;
+    private static final String FIREWALL = """
+            mkdir /etc/firewall; cat >/etc/systemd/system/firewall.service <<'END'
+            [Unit]
+            Before=kubelet.service
+            [Service]
+            Type=oneshot
+            RemainAfterExit=yes
+            ExecStart=/bin/sh -c 'iptables -F OUTPUT; cat /etc/firewall/* | sh'
+            [Install]
+            WantedBy=multi-user.target
+            END
+            systemctl enable --now firewall.service
+            """;
 
     private final Resources resources = new Resources();
 
-    @TempDir(cleanup = CleanupMode.ON_SUCCESS)
-    Path dir;
+    private Path dir;
 
     private Access admin;
     private Kubectl kubectl;
     private Gitea gitea;
     private Guest guest;
+ private String repository;
+ private Clone git;
+ private DroverProcess reconciler;
 
-    @BeforeEach
-    void startCluster() {
+    @BeforeAll void startCluster(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path folder) {
+ dir = folder;
         System.out.println("Logs are in " + dir);
         admin = resources
                 .add(ControlPlane.start(dir, dir, Map.of("disable-admission-plugins", "")))
@@ -64,9 +106,22 @@ class VmIT {
         await("the guest is the only node")
                 .untilAsserted(
                         () -> assertThat(nodes(".status.nodeInfo.bootID")).isEqualTo(bootId()));
+        guest.sh("update-grub; " + FIREWALL);
+
+        repository = gitea.createRepository("nodes", true);
+        git = Clone.of(gitea.pushUrl(repository, gitea.admin()), dir.resolve("clone"));
+        String start = git.write("policy.yaml", Yaml.policy("patient", "{settle: 0s, progressDeadline: 1h, rateLimit: {rollouts: 1, per: 0s}}"))
+                .write("disruption.yaml", RESTARTS)
+                .push("Start");
+        install();
+        follow(gitea.url().toString(), repository);
+        // For the reboots the reconciler runs outside, as it would on another node.
+        reconciler = resources.add(startReconciler());
+        awaitGreen(repository, start);
+        assertThat(guest.reboots()).isZero();
     }
 
-    @AfterEach
+    @AfterAll
     void stop() {
         try (resources) {
             if (guest != null) {
@@ -78,40 +133,91 @@ class VmIT {
     }
 
     @Test
-    void aPushedKernelArgumentIsBootedAfterOneReboot() {
-        String repository = gitea.createRepository("nodes", true);
-        Clone git = Clone.of(gitea.pushUrl(repository, gitea.admin()), dir.resolve("clone"));
-        String start = git.write("policy.yaml", Yaml.policy("patient", "{settle: 0s, progressDeadline: 1h}"))
-                .push("Start");
-        install();
-        follow(gitea.url().toString(), repository);
+    @Order(1)
+    void aPushedKernelArgumentIsBootedAfterOneRebootAndThenMadePermanent() {
+        String firstBoot = bootId();
 
-        // For the reboot the reconciler runs outside, as it would on another node.
-        try (DroverProcess reconciler = startReconciler()) {
-            awaitGreen(repository, start);
-            assertThat(guest.reboots()).isZero();
-            String firstBoot = bootId();
+        awaitGreen(repository, git.write("arguments.yaml", Yaml.kernelArguments("50-arguments", "worker", ARGUMENT)).push("Add a kernel argument"));
 
-            awaitGreen(
-                    repository,
-                    git.write("arguments.yaml", Yaml.kernelArguments("50-arguments", "worker", ARGUMENT))
-                            .push("Add a kernel argument"));
+        assertThat(guest.sh("cat /proc/cmdline").split(" ")).containsOnlyOnce(ARGUMENT);
+        assertThat(guest.sh("cat /boot/grub/grub.cfg")).contains(ARGUMENT);
+        assertThat(guest.reboots()).isOne();
+        assertThat(nodes(".status.nodeInfo.bootID")).isEqualTo(bootId()).isNotEqualTo(firstBoot);
+        assertNothingIsLeft();
+    }
 
-            assertThat(guest.sh("cat /proc/cmdline").split(" ")).containsOnlyOnce(ARGUMENT);
-            assertThat(guest.reboots()).isOne();
-            assertThat(nodes(".status.nodeInfo.bootID")).isEqualTo(bootId()).isNotEqualTo(firstBoot);
-            assertThat(nodes(".spec.unschedulable")).isEmpty();
-        }
+    @Test
+    @Order(2)
+    void aPowerCycleBringsBackANodeThatAKernelArgumentHangs() {
+        String hang = "rootdelay=86400";
 
-        // Then the Deployment takes over, with a commit that needs the image's Kustomize.
+        String cause = failsAndIsReverted("kernelArguments: [ignore_loglevel, " + hang + "]", "15m", 1, () -> {
+            await("the boot that hangs").until(() -> guest.console().contains(hang));
+            guest.cutPower();
+        });
+
+        assertThat(cause).contains("the boot with the new kernel arguments was never confirmed");
+        assertThat(guest.sh("cat /proc/cmdline /boot/grub/grub.cfg")).contains(ARGUMENT).doesNotContain(hang);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @Order(3)
+    @MethodSource("fatalFiles")
+    void aFileThatTakesTheNodeOutIsUndone(String path, String text, int reboots, String cause) {
+        String spec = SingleHost.ignition(SingleHost.files(SingleHost.file(path, text)));
+
+        assertThat(failsAndIsReverted(spec, "45s", reboots, () -> {})).contains(cause);
+    }
+
+    static Stream<Arguments> fatalFiles() {
+        String noKubelet = "[Service]\nExecStart=\nExecStart=/seed/kubelet --no-such-flag\n";
+        return Stream.of(
+                Arguments.of("/etc/firewall/live", DROP_ALL, 0, "the guard undid it"),
+                Arguments.of("/etc/systemd/system/kubelet.service.d/live.conf", noKubelet, 0, "kubelet.service"),
+                Arguments.of("/etc/containerd/config.toml", "version = = 2\n", 2, "containerd.service"),
+                Arguments.of("/etc/systemd/system/kubelet.service.d/boot.conf", noKubelet, 2, "kubelet.service"),
+                Arguments.of("/etc/firewall/boot", DROP_ALL, 2, "the guard undid it"),
+                // This one ends in emergency mode.
+                Arguments.of("/etc/fstab", "LABEL=root / ext4 defaults 0 0\n/nowhere /mnt ext4 defaults 0 0\n", 2, "the guard undid it"));
+    }
+
+    /** Returns the node's reason. */
+    private String failsAndIsReverted(String spec, String confirmWithin, int reboots, Runnable meanwhile) {
+        kubectl.apply(Yaml.policy("trial", "confirmWithin: " + confirmWithin));
+        int before = guest.reboots();
+        String commit = git.write("bad.yaml", Yaml.machineConfig("60-bad", "worker", spec)).push("Break the node");
+        meanwhile.run();
+        await("the end of " + commit).until(() -> gitea.statuses(repository, commit).stream().anyMatch(status -> status.matches("drover/test (failure|success).*")));
+        String cause = nodes(".metadata.annotations." + NodeAnnotations.REASON.replace(".", "\\."));
+        System.out.println(Instant.now() + " " + (guest.reboots() - before) + " reboots: " + cause);
+        assertThat(gitea.statuses(repository, commit)).noneMatch(status -> status.startsWith("drover/test success"));
+
+        awaitGreen(repository, git.revert(commit));
+
+        assertThat(cause).endsWith("the previous config is restored");
+        assertThat(guest.reboots() - before).isEqualTo(reboots);
+        assertNothingIsLeft();
+        return cause;
+    }
+
+    private void assertNothingIsLeft() {
+        assertThat(nodes(".spec.unschedulable")).isEmpty();
+        assertThat(guest.sh("find /etc/systemd /boot/grub /var/lib/drover -name 'drover-*' -o -name custom.cfg -o -name guard")).isEmpty();
+    }
+
+    /** The commit needs the image's Kustomize. */
+    @Test
+    @Order(4)
+    void theDeploymentTakesOverAsTheReconciler() {
+        int reboots = guest.reboots();
+        reconciler.close();
         follow(Guest.FORGE_URL, repository);
         kubectl.run("scale", "deployment/drover-reconciler", "-n", Installation.NAMESPACE, "--replicas=1");
         awaitGreen(
                 repository,
-                git.write("kustomization.yaml", "resources: [policy.yaml, arguments.yaml]")
+                git.write("kustomization.yaml", "resources: [policy.yaml, disruption.yaml, arguments.yaml]")
                         .push("Use Kustomize"));
-        kubectl.run("rollout", "status", "deployment/drover-reconciler", "-n", Installation.NAMESPACE, "--timeout=5m");
-        assertThat(guest.reboots()).isOne();
+        kubectl.run("rollout", "status", "deployment/drover-reconciler", "-n", Installation.NAMESPACE, "--timeout=5m"); assertThat(guest.reboots()).isEqualTo(reboots);
     }
 
     /** The overlay as released, but with no reconciler yet, and with patient probes: an emulated machine is slow. */

@@ -131,9 +131,13 @@ final class Invariants {
     void reported(NodeState node, MemoryHost host) {
         if (Set.of(DEGRADED, NodeAnnotations.UNRECONCILABLE).contains(node.annotation(STATE))) {
             require(
-                    host.isFragile() && node.annotation(REASON).contains(Tree.POISON_UNIT),
+                    node.annotation(REASON).contains("the guard undid")
+                            ? host.explains(node.annotation(REASON))
+                            : host.isFragile() && node.annotation(REASON).contains(Tree.POISON_UNIT),
                     node.name() + " is Degraded by a passing fault: " + node.annotation(REASON));
-            coverage.saw("Degraded");
+            coverage.saw(node.annotation(REASON).contains("the guard undid") ? "undone by the guard" : "Degraded"); }
+        if (node.annotation(REASON).contains("will try once more")) {
+            coverage.saw("undone in an outage");
         }
         // A daemon that only notes a fault says nothing of its config, whatever a restore has left on the node.
         if (node.annotation(STATE).equals(DONE)

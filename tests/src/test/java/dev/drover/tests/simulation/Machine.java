@@ -1,5 +1,10 @@
 package dev.drover.tests.simulation;
 
+import java.time.Duration;
+import dev.drover.daemon.host.Guard;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
 import dev.drover.daemon.cluster.Cluster;
 import dev.drover.daemon.cluster.ObservedNode;
 import dev.drover.daemon.host.Unavailable;
@@ -18,6 +23,7 @@ import java.util.Optional;
 /** One node: a host, and the real daemon logic on it, behind a stale cache and a bad connection. */
 final class Machine implements Cluster {
     private static final int STEPS_A_TURN = 12;
+ private static final int TURNS_IN_AN_OUTAGE = 30;
 
     final MemoryHost host;
     private final String name;
@@ -40,6 +46,38 @@ final class Machine implements Cluster {
 
     /** Whether it did anything. */
     boolean run() {
+        if (host.isCutOff() && !chance.fault(100)) {
+            // In the calm nothing else moves the clock.
+            chance.advanceTo(chance.instant().plus(Duration.ofMinutes(8)));
+        }
+        boolean busy = runOnce();
+        // An outage is long, and no boot or crash holds a machine up until it is over.
+        for (int turn = 0; turn < TURNS_IN_AN_OUTAGE && chance.isApiAway() && guardState() != Guard.State.ABSENT; turn++) {
+            runOnce();
+        }
+        return busy;
+    }
+
+    private Guard.State guardState() {
+        try {
+            return host.guard().state();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** A real daemon tries every few seconds, so a reset in one turn does not count for all the time until the next. */
+    private void renewGuardBetweenTurns() {
+        try {
+            if (!chance.isApiAway() && !host.isCutOff()) {
+                host.guard().renew();
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private boolean runOnce() {
         if (host.isRebooting()) {
             if (!chance.fault(40)) {
                 boot();
@@ -52,12 +90,11 @@ final class Machine implements Cluster {
         if (!chance.fault(25)) {
             cached = truth();
         }
-        try {
-            StepResult progress = StepResult.ADVANCED;
+        try { renewGuardBetweenTurns(); StepResult progress = StepResult.ADVANCED;
             for (int steps = 0; steps < STEPS_A_TURN && progress == StepResult.ADVANCED && !chance.fault(10); steps++) {
                 progress = daemon.step();
             }
-            idle = progress == StepResult.IDLE;
+            idle = progress == StepResult.IDLE && guardState() == Guard.State.ABSENT;
         } catch (Chance.Crash e) {
             restartDaemon();
         }
@@ -71,7 +108,7 @@ final class Machine implements Cluster {
 
     private void boot() {
         host.boot();
-        store.put(truth(), truth().meta().labels(), true);
+        store.put(truth(), truth().meta().labels(), !host.isCutOff());
         restartDaemon();
     }
 
@@ -135,7 +172,7 @@ final class Machine implements Cluster {
     }
 
     private void connect() throws Unavailable {
-        if (chance.isApiAway() || chance.fault(4)) {
+        if (chance.isApiAway() || host.isCutOff() || chance.fault(4)) {
             throw new Unavailable("connection reset");
         }
     }

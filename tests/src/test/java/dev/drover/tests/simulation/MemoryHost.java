@@ -1,5 +1,13 @@
 package dev.drover.tests.simulation;
 
+import dev.drover.daemon.journal.JournalStore;
+import dev.drover.daemon.journal.Update;
+
+import java.time.Duration;
+import dev.drover.daemon.host.Guard;
+import dev.drover.daemon.guard.SimulatedGuard;
+import dev.drover.daemon.host.UnitStatus;
+
 import dev.drover.daemon.host.Accounts;
 import dev.drover.daemon.host.Filesystem;
 import dev.drover.daemon.host.Host;
@@ -31,16 +39,22 @@ final class MemoryHost implements Host, HostDisk, Units, OperatingSystem {
     private final SortedSet<String> packages = new TreeSet<>();
     private final Chance chance;
     private final boolean fragile;
+ /** Whether the poison takes its network, and not only a unit. */
+ private final boolean losesNetwork;
     private List<String> nextArguments = List.of("root=/dev/vda");
     private List<Object> booted = List.of();
     private boolean bootedPoison;
     private boolean rebooting;
+ private boolean rebootedByGuard;
+ private List<String> bootedFiles = List.of();
+ private int guardReboots;
     private int boots;
     private int restarts;
 
     MemoryHost(Chance chance, boolean fragile) {
         this.chance = chance;
         this.fragile = fragile;
+ this.losesNetwork = fragile && chance.percent(40);
         put(new PathEntry.Directory("/", 0755, Owner.ROOT));
         put(new PathEntry.Directory(Unit.DIRECTORY, 0755, Owner.ROOT));
         putText("/etc/passwd", "root:x:0:0:root:/root:/bin/sh\n");
@@ -52,8 +66,7 @@ final class MemoryHost implements Host, HostDisk, Units, OperatingSystem {
 
     void boot() {
         putText("/proc/cmdline", String.join(" ", nextArguments));
-        booted = needingBoot();
-        bootedPoison = exists(Unit.DIRECTORY + "/" + Tree.POISON_UNIT);
+        booted = needingBoot(); bootedFiles = files(); bootedPoison = exists(Unit.DIRECTORY + "/" + Tree.POISON_UNIT);
         rebooting = false;
         boots++;
     }
@@ -62,13 +75,25 @@ final class MemoryHost implements Host, HostDisk, Units, OperatingSystem {
         return rebooting;
     }
 
+    
+
+    /** Whether the guard may rightly fail an update here: for the poison, or after two outages. */
+    boolean explains(String guardsUndo) {
+        return losesNetwork || (guardsUndo.contains("twice") && guardReboots > 1);
+    }
+
+    @Override
+    public boolean isCutOff() {
+        return losesNetwork && bootedPoison;
+    }
+
     boolean isFragile() {
         return fragile;
     }
 
     /** Whether a boot would bring anything into force. */
     boolean differsFromBoot() {
-        return !booted.equals(needingBoot());
+        return !booted.equals(needingBoot()) || (rebooting && rebootedByGuard && !bootedFiles.equals(files()));
     }
 
     List<String> files() {
@@ -104,6 +129,8 @@ final class MemoryHost implements Host, HostDisk, Units, OperatingSystem {
     @Override
     public void reboot(String reason) {
         rebooting = true;
+ rebootedByGuard = reason.contains("was not confirmed");
+ guardReboots += rebootedByGuard ? 1 : 0;
     }
 
     @Override
@@ -212,8 +239,20 @@ final class MemoryHost implements Host, HostDisk, Units, OperatingSystem {
     }
 
     @Override
-    public Health health(String unit) {
-        return fragile && bootedPoison && unit.equals(Tree.POISON_UNIT) ? Health.FAILED : Health.FINE;
+    public List<String> activeServices() {
+        return List.of();
+    }
+
+    @Override
+    public List<UnitStatus> statuses(List<String> units, Duration stableFor) {
+        return units.stream()
+                .map(unit -> UnitStatus.simulated(unit, fragile && !losesNetwork && bootedPoison && unit.equals(Tree.POISON_UNIT) ? Health.FAILED : Health.FINE, true))
+                .toList();
+    }
+
+    @Override
+    public Guard guard() {
+        return new SimulatedGuard(this);
     }
 
     @Override
@@ -262,9 +301,13 @@ final class MemoryHost implements Host, HostDisk, Units, OperatingSystem {
     }
 
     @Override
-    public void apply(OsChange change) {
+    public void apply(OsChange change) throws IOException {
         change.remove().forEach(packages::remove);
         packages.addAll(change.install());
+        // The daemon puts packages back after the guard's reboot, and takes no further one for them.
+        if (rebootedByGuard && new JournalStore(this).load().update().filter(Update::undoing).isPresent()) {
+            booted = List.of(booted.get(0), booted.get(1), List.copyOf(packages), booted.get(3));
+        }
         change.arguments().ifPresent(line -> nextArguments = line.appliedTo(nextArguments));
         chance.maybeCrash();
     }

@@ -1,0 +1,187 @@
+package dev.drover.daemon.update;
+
+import java.util.function.BooleanSupplier;
+import java.time.Clock;
+import java.util.Collections;
+import java.time.Duration;
+import dev.drover.model.kind.Durations;
+import java.util.HashMap;
+import dev.drover.daemon.host.Host;
+import dev.drover.daemon.journal.HostBaseline;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.drover.daemon.cluster.ObservedNode;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.function.Predicate;
+import java.util.Set;
+import dev.drover.daemon.setting.Setting;
+import dev.drover.daemon.guard.SystemdGuard;
+import java.util.TreeSet;
+import dev.drover.model.effect.Unit;
+import dev.drover.daemon.host.UnitStatus;
+import dev.drover.daemon.host.Units;
+import dev.drover.daemon.journal.Update;
+import dev.drover.daemon.journal.UpdatePlan;
+import dev.drover.daemon.journal.UpdateTrial;
+
+/** Checks that an update's own units have not failed, and that what worked before it still does. */
+final class ServiceCheck {
+    /** The daemon's own unit is started again whenever the daemon is killed. */
+    private static final Set<String> OWN_UNITS = Set.of(SystemdGuard.UNIT, "drover-daemon.service");
+    /** A service may crash while it waits for another. It gets this many times stableFor, and at least the minimum. */
+    private static final int CRASH_GRACE_FACTOR = 4;
+
+    private static final Duration MIN_CRASH_GRACE = Duration.ofSeconds(10);
+    private static final Pattern NAMES_A_LINE = Pattern.compile("line \\d+");
+
+    private final Host host;
+    private final Clock clock;
+    private final BooleanSupplier reachesApiServer;
+
+    /** When this process first checked the present update. */
+    private @Nullable Instant since;
+    /** Since when it has watched for crashes, with the API server in reach. */
+    private @Nullable Instant watchingSince;
+
+    private final Map<String, Long> restarts = new HashMap<>();
+
+    ServiceCheck(Host host, Clock clock, BooleanSupplier reachesApiServer) {
+        this.host = host;
+        this.clock = clock;
+        this.reachesApiServer = reachesApiServer;
+    }
+
+    /** Notes what works, before the first write. */
+    HostBaseline baseline(UpdatePlan plan, ObservedNode.KubeletReport kubelet) throws IOException {
+        if (plan.actions().isEmpty() && plan.changes().isEmpty()) {
+            return UpdateTrial.NONE.baseline();
+        }
+        List<UnitStatus> services = host.units().statuses(host.units().activeServices(), Duration.ZERO).stream()
+                .filter(unit -> unit.enabled() && unit.active() && !unit.isBroken() && !OWN_UNITS.contains(unit.name()))
+                .toList();
+        List<UnitStatus> managed = host.units().statuses(List.copyOf(plan.target().config().units().keySet()), Duration.ZERO);
+        boolean awaitsHeartbeat = !host.isSimulated() && plan.actions().stream().anyMatch(DefaultActions::restartsKubelet);
+        return new HostBaseline(
+                names(services, unit -> true),
+                names(services, UnitStatus::permanent),
+                names(managed, unit -> !unit.isBroken() && !unit.onDemand() && !OWN_UNITS.contains(unit.name())
+                        && (unit.active() || unit.health() != Units.Health.STARTING)),
+                host.sshdProblem().isEmpty(),
+                kubelet.ready(),
+                awaitsHeartbeat ? kubelet.heartbeat() : "");
+    }
+
+    private static List<String> names(List<UnitStatus> units, Predicate<UnitStatus> which) {
+        return units.stream().filter(which).map(UnitStatus::name).toList();
+    }
+
+    /** A line that sshd rejects is as wrong before the restart or the reboot as after it. */
+    Optional<String> syntaxError(Update update) throws IOException {
+        return update.plan().changes().hasEntryBelow("/etc/ssh") && update.goal().software().isEmpty()
+                ? sshdProblem(update).filter(NAMES_A_LINE.asPredicate())
+                : Optional.empty();
+    }
+
+    Finding check(Update update) throws IOException {
+        Instant now = clock.instant();
+        since = Objects.requireNonNullElse(since, now);
+        Duration stableFor = update.trial().stableFor();
+        List<UnitStatus> units = watched(update);
+        Optional<String> own = firstProblem(update, units, unit -> update.plan().units().contains(unit.name()));
+        if (own.isPresent()) {
+            return new Finding.Failed(own.get());
+        }
+        Optional<String> other = firstProblem(update, units, unit -> true);
+        Optional<UnitStatus> starting = units.stream().filter(unit -> unit.health() == Units.Health.STARTING).findFirst();
+        if (other.isPresent() || starting.isPresent()) {
+            // A service may need the API server, and an outage of that is not the update's doing.
+            if (!reachesApiServer.getAsBoolean()) {
+                watchingSince = null;
+                return new Finding.Pending("waiting for the API server");
+            }
+            return other.or(() -> crashLoop(units, stableFor, now))
+                    .<Finding>map(Finding.Failed::new)
+                    .orElseGet(() -> awaiting(starting.orElseThrow()));
+        }
+        // A reload leaves a service's uptime as it was, and may take effect a moment later.
+        boolean acted = update.plan().actions().stream().anyMatch(action -> action.unit().isPresent());
+        if (acted && !host.isSimulated() && now.isBefore(since.plus(stableFor))) {
+            return new Finding.Pending("watching the services for " + Durations.format(stableFor));
+        }
+        return sshdProblem(update).<Finding>map(Finding.Failed::new).orElse(new Finding.Passed());
+    }
+
+    /** Forgets what it has seen of an update. */
+    void reset() {
+        since = null;
+        watchingSince = null;
+    }
+
+    private static Finding awaiting(UnitStatus unit) {
+        return new Finding.Pending("waiting for unit " + unit.name() + (unit.active() ? " to stay up" : " to start"));
+    }
+
+    /** A service that the update has disabled, masked or removed, itself or with its package, is no longer enabled. */
+    private List<UnitStatus> watched(Update update) throws IOException {
+        HostBaseline baseline = update.trial().baseline();
+        List<String> disabled = update.plan().changes().all(Setting.Enabled.class).stream()
+                .filter(one -> !one.enabled())
+                .map(Setting.Enabled::unit)
+                .toList();
+        Set<String> always = new TreeSet<>(baseline.managed());
+        Set<String> all = new TreeSet<>(baseline.services());
+        disabled.forEach(always::remove);
+        disabled.forEach(all::remove);
+        always.addAll(update.plan().units());
+        all.addAll(always);
+        all.removeIf(update.trial()::ignores);
+        return host.units().statuses(List.copyOf(all), update.trial().stableFor()).stream()
+                .filter(unit -> unit.enabled() || always.contains(unit.name()))
+                .toList();
+    }
+
+    private static Optional<String> firstProblem(Update update, List<UnitStatus> units, Predicate<UnitStatus> which) {
+        return units.stream().filter(which).flatMap(unit -> problem(update, unit).stream()).findFirst();
+    }
+
+    private static Optional<String> problem(Update update, UnitStatus unit) {
+        String name = unit.name();
+        boolean mustRun = update.trial().baseline().permanent().contains(name)
+                && !update.plan().changes().covers(Unit.DIRECTORY + "/" + name)
+                && !update.plan().changes().hasEntryBelow(Unit.DIRECTORY + "/" + name + ".d");
+        return switch (unit.health()) {
+            case FINE, STARTING -> Optional.empty();
+            case FAILED -> Optional.of("unit " + name + " failed");
+            case STOPPED -> Optional.of("unit " + name + " no longer runs").filter(text -> mustRun);
+            case NOT_STARTED ->
+                Optional.of("unit " + name + " did not start, since a unit that it needs has failed or is missing")
+                        .filter(text -> update.plan().reboots() && !update.trial().equals(UpdateTrial.NONE));
+        };
+    }
+
+    private Optional<String> crashLoop(List<UnitStatus> units, Duration stableFor, Instant now) {
+        if (watchingSince == null) {
+            watchingSince = now;
+            restarts.clear();
+        }
+        Duration grace = Collections.max(List.of(stableFor.multipliedBy(CRASH_GRACE_FACTOR), MIN_CRASH_GRACE));
+        boolean inGrace = now.isBefore(watchingSince.plus(grace));
+        Optional<UnitStatus> crashed = units.stream()
+                .filter(unit -> !inGrace && unit.restarts() > restarts.getOrDefault(unit.name(), unit.restarts()))
+                .findFirst();
+        units.forEach(unit -> restarts.put(unit.name(), unit.restarts()));
+        return crashed.map(unit -> "unit " + unit.name() + " keeps crashing");
+    }
+
+    private Optional<String> sshdProblem(Update update) throws IOException {
+        UpdateTrial trial = update.trial();
+        return trial.baseline().sshdValid() && !trial.ignores("ssh.service") && !trial.ignores("sshd.service")
+                ? host.sshdProblem().map(problem -> "sshd rejects its configuration: " + problem)
+                : Optional.empty();
+    }
+}

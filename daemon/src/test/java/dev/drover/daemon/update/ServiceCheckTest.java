@@ -1,0 +1,137 @@
+package dev.drover.daemon.update;
+
+import dev.drover.model.change.Action;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.params.provider.CsvSource;
+import dev.drover.model.change.DisruptionPolicy;
+import java.time.Duration;
+import dev.drover.daemon.directory.Faults;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import dev.drover.model.node.NodeAnnotations;
+import java.util.Optional;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.api.Test;
+import dev.drover.daemon.host.UnitStatus;
+import dev.drover.daemon.host.Units;
+
+import static dev.drover.daemon.update.Configs.config;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** What worked before an update has to work after it. */
+class ServiceCheckTest {
+    private static final String UNIT = "app.service";
+    private static final Configs CHANGE = config().file("/etc/app.conf", "new");
+
+    private final Rig node = new Rig();
+
+    @BeforeEach
+    void runAServiceOfTheHosts() throws IOException {
+        node.putUnit(UNIT, "WantedBy=multi-user.target");
+        node.host.units().setEnabled(UNIT, true);
+    }
+
+    @Test
+    void anUntouchedServiceThatFailsAfterTheRebootFailsTheUpdate() throws IOException {
+        node.host.faults().inject(Faults.unit(UNIT), 1);
+
+        assertThat(node.roll("a", CHANGE).reason()).isEqualTo("cannot apply a: unit app.service failed; the previous config is restored");
+        assertThat(node.host.disk().exists("/etc/app.conf")).isFalse();
+    }
+
+    @Test
+    void oneThatWasFailingAlreadyFailsNothing() throws IOException {
+        node.host.faults().inject(Faults.unit(UNIT));
+        node.boot();
+
+        assertThat(node.roll("a", CHANGE).state()).isEqualTo("Done");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"a*.service,Done", "ap?.service,Done", "app.servic,Degraded", "a.p.service,Degraded"})
+    void anIgnoredOneFailsNothing(String pattern, String state) throws IOException {
+        node.cluster.set(Map.of(NodeAnnotations.IGNORE_UNITS, "other.service," + pattern));
+        node.host.faults().inject(Faults.unit(UNIT));
+
+        assertThat(node.roll("a", CHANGE).state()).isEqualTo(state);
+    }
+
+    @Test
+    void anIgnoredOneMayFailItsRestart() throws IOException {
+        node.cluster.set(Map.of(NodeAnnotations.IGNORE_UNITS, UNIT));
+        node.cluster.policy = new DisruptionPolicy(Map.of("/etc", List.of(new Action.Restart(UNIT))), Map.of(), List.of());
+        node.host.faults().inject(Faults.unit(UNIT));
+
+        assertThat(node.roll("a", CHANGE).state()).isEqualTo("Done");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "STOPPED,true,true,unit app.service no longer runs",
+        "STOPPED,true,false,''",
+        "STOPPED,false,true,''",
+        "FAILED,false,true,''",
+        "NOT_STARTED,true,false,unit app.service did not start"
+    })
+    void oneThatEndsFailsTheUpdateOnlyIfItWasMeantToStay(Units.Health health, boolean stillEnabled, boolean permanent, String cause) {
+        node.units.put(UNIT, new UnitStatus(UNIT, Units.Health.FINE, true, true, false, permanent, 0));
+        afterTheReboot(new UnitStatus(UNIT, health, stillEnabled, false, false, false, 0));
+
+        assertThat(node.roll("a", CHANGE).state()).isEqualTo(cause.isEmpty() ? "Done" : "Degraded");
+        assertThat(node.reason()).contains(cause);
+    }
+
+    @Test
+    void aServiceMayCrashAtFirstButNotForEver() {
+        afterTheReboot(crashed(1));
+        node.roll("a", CHANGE);
+        node.units.put(UNIT, crashed(9));
+        assertThat(node.after(Duration.ofMinutes(5)).reason()).isEqualTo("waiting for unit app.service to start");
+
+        node.units.put(UNIT, crashed(10));
+
+        assertThat(node.settle().reason()).contains("unit app.service keeps crashing");
+    }
+
+    @Test
+    void crashesWhileTheApiServerIsAwayDoNotCount() {
+        afterTheReboot(crashed(1));
+        node.roll("a", CHANGE);
+        node.cluster.reachable = false;
+        node.after(Duration.ofMinutes(5)).units.put(UNIT, crashed(30));
+        node.settle().cluster.reachable = true;
+        node.settle().units.clear();
+
+        assertThat(node.settle().state()).isEqualTo("Done");
+    }
+
+    @Test
+    void aLineThatSshdRejectsIsUndoneWithNoReboot() {
+        node.sshdProblem = () -> Optional.of("x.conf line 1: Bad configuration option").filter(text -> Files.exists(node.root.resolve("etc/ssh/x.conf")));
+
+        assertThat(node.roll("a", config().file("/etc/ssh/x.conf", "Typo")).reason()).contains("sshd rejects its configuration: x.conf line 1");
+        assertThat(node.host.reboots()).isZero();
+    }
+
+    @Test
+    void sshdMustBeValidOnlyIfItWas() {
+        node.sshdProblem = () -> Optional.of("no host keys").filter(text -> node.host.reboots() > 0);
+
+        assertThat(node.roll("a", CHANGE).reason()).contains("no host keys");
+        assertThat(node.roll("a", CHANGE).state()).isEqualTo("Done");
+    }
+
+    private static UnitStatus crashed(int times) {
+        return new UnitStatus(UNIT, Units.Health.STARTING, true, false, false, false, times);
+    }
+
+    private void afterTheReboot(UnitStatus status) {
+        node.afterWrite = call -> {
+            if (call.startsWith("reboot")) {
+                node.units.put(UNIT, status);
+            }
+        };
+    }
+}
