@@ -1,9 +1,8 @@
 package dev.drover.daemon.cluster;
-import java.util.function.BooleanSupplier;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.daemon.host.Unavailable;
 import dev.drover.kube.ApiException;
@@ -25,6 +24,7 @@ import java.time.Clock;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -55,8 +55,9 @@ public final class KubeCluster implements Cluster, AutoCloseable {
     private @Nullable NodeWatch watch;
 
     /** The supplier tells when a simulated host is to have no network. */
-    public KubeCluster(Connector connector, String name, Clock clock, BooleanSupplier cutOff, Consumer<ObservedNode> onChange) {
- this.cutOff = cutOff;
+    public KubeCluster(
+            Connector connector, String name, Clock clock, BooleanSupplier cutOff, Consumer<ObservedNode> onChange) {
+        this.cutOff = cutOff;
         this.connector = connector;
         this.name = name;
         this.clock = clock;
@@ -178,7 +179,8 @@ public final class KubeCluster implements Cluster, AutoCloseable {
                         .path("annotations")
                         .propertyStream()
                         .collect(Collectors.toUnmodifiableMap(
-                                Map.Entry::getKey, entry -> entry.getValue().asText())), kubeletReport(node.path("status")));
+                                Map.Entry::getKey, entry -> entry.getValue().asText())),
+                kubeletReport(node.path("status")));
     }
 
     private static ObservedNode.KubeletReport kubeletReport(JsonNode status) {

@@ -1,12 +1,11 @@
 package dev.drover.daemon.directory;
 
-import dev.drover.daemon.host.Guard;
-import dev.drover.daemon.guard.SimulatedGuard;
-
 import dev.drover.daemon.disk.RootedDisk;
+import dev.drover.daemon.guard.SimulatedGuard;
 import dev.drover.daemon.host.Accounts;
 import dev.drover.daemon.host.AuthorizedKeys;
 import dev.drover.daemon.host.Filesystem;
+import dev.drover.daemon.host.Guard;
 import dev.drover.daemon.host.Host;
 import dev.drover.daemon.host.HostDisk;
 import dev.drover.daemon.host.OperatingSystem;

@@ -1,16 +1,15 @@
 package dev.drover.daemon.directory;
 
-import java.time.Duration;
-import dev.drover.daemon.host.UnitStatus;
-
 import dev.drover.daemon.host.HostDisk;
 import dev.drover.daemon.host.UnitFiles;
 import dev.drover.daemon.host.UnitLinks;
+import dev.drover.daemon.host.UnitStatus;
 import dev.drover.daemon.host.Units;
 import dev.drover.model.effect.Owner;
 import dev.drover.model.effect.PathEntry;
 import dev.drover.model.effect.Unit;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -159,7 +158,10 @@ final class DirectoryUnits implements Units {
         Set<String> linked = linked();
         List<UnitStatus> statuses = new ArrayList<>();
         for (String unit : units) {
-            statuses.add(UnitStatus.simulated(unit, failed.contains(unit) ? Health.FAILED : Health.FINE, linked.contains(unit) && isActive(unit)));
+            statuses.add(UnitStatus.simulated(
+                    unit,
+                    failed.contains(unit) ? Health.FAILED : Health.FINE,
+                    linked.contains(unit) && isActive(unit)));
         }
         return statuses;
     }
@@ -176,9 +178,9 @@ final class DirectoryUnits implements Units {
                         .filter(file -> RUNS_FALSE.matcher(file.text()).find())
                         .isPresent();
         note(verb, unit, fails);
- if (unit.equals("nftables.service")) {
- loadFirewall();
-}
+        if (unit.equals("nftables.service")) {
+            loadFirewall();
+        }
         return !fails;
     }
 

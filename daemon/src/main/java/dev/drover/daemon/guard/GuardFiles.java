@@ -1,12 +1,12 @@
 package dev.drover.daemon.guard;
 
-import dev.drover.model.effect.Content;
 import dev.drover.daemon.host.Guard;
 import dev.drover.daemon.host.Host;
 import dev.drover.daemon.host.HostDisk;
-import java.io.IOException;
+import dev.drover.model.effect.Content;
 import dev.drover.model.effect.Owner;
 import dev.drover.model.effect.PathEntry;
+import java.io.IOException;
 
 /** The files in which a guard and the daemon tell each other where they stand. guard.sh uses the same names. */
 record GuardFiles(HostDisk disk) {

@@ -1,15 +1,15 @@
 package dev.drover.daemon.guard;
 
-import dev.drover.model.change.Action;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import dev.drover.model.effect.Kept;
-import java.util.List;
-import dev.drover.model.effect.PathEntry;
 import dev.drover.daemon.host.Rollback;
-import java.util.stream.Stream;
 import dev.drover.daemon.host.UnitLinks;
+import dev.drover.model.change.Action;
+import dev.drover.model.effect.Kept;
+import dev.drover.model.effect.PathEntry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A rollback as shell code, which guard.sh reads. Whatever comes from a config stands in single quotes, as an argument.
@@ -23,7 +23,9 @@ record RollbackScript(String text, List<Rollback.Entry> copies) {
         List<Rollback.Entry> copies = new ArrayList<>();
         List<String> files = new ArrayList<>();
         rollback.unitLinks().forEach(links -> links.units().forEach(unit -> files.add(line("disable_unit", unit))));
-        rollback.removals().forEach(removal -> files.add(line(removal.onlyDirectory() ? "remove_directory" : "remove", removal.path())));
+        rollback.removals()
+                .forEach(removal ->
+                        files.add(line(removal.onlyDirectory() ? "remove_directory" : "remove", removal.path())));
         rollback.entries().forEach(entry -> files.add(restoring(entry, copies)));
         for (UnitLinks links : rollback.unitLinks()) {
             links.links().forEach(link -> files.add(line("enable_link", link.path(), link.target())));
@@ -34,7 +36,11 @@ record RollbackScript(String text, List<Rollback.Entry> copies) {
                 + "reboots=" + rollback.actions().contains(new Action.Reboot()) + "\n"
                 + "changes_deployment=" + rollback.changesDeployment() + "\n"
                 + function("restore_files", files)
-                + function("restore_system", rollback.commands().stream().map(command -> line("run", command.toArray(String[]::new))).toList())
+                + function(
+                        "restore_system",
+                        rollback.commands().stream()
+                                .map(command -> line("run", command.toArray(String[]::new)))
+                                .toList())
                 + function("take_actions", actions(rollback.actions()));
         return new RollbackScript(text, copies);
     }
@@ -67,7 +73,9 @@ record RollbackScript(String text, List<Rollback.Entry> copies) {
             if (action instanceof Action.DaemonReload) {
                 lines.add(line("run", "systemctl", "daemon-reload"));
             }
-            action.unit().ifPresent(unit -> lines.add(line(action instanceof Action.Reload ? "reload_unit" : "restart_unit", unit)));
+            action.unit()
+                    .ifPresent(unit ->
+                            lines.add(line(action instanceof Action.Reload ? "reload_unit" : "restart_unit", unit)));
         }
         return lines;
     }
@@ -77,7 +85,8 @@ record RollbackScript(String text, List<Rollback.Entry> copies) {
     }
 
     private static String line(String function, String... arguments) {
-        return "  " + function + " " + Stream.of(arguments).map(RollbackScript::quoted).collect(Collectors.joining(" ")) + "\n";
+        return "  " + function + " "
+                + Stream.of(arguments).map(RollbackScript::quoted).collect(Collectors.joining(" ")) + "\n";
     }
 
     private static String quoted(String text) {

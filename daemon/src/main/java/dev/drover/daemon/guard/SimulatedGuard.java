@@ -1,18 +1,18 @@
 package dev.drover.daemon.guard;
 
-import dev.drover.model.change.Action;
-import java.time.Duration;
 import dev.drover.daemon.host.Guard;
 import dev.drover.daemon.host.Host;
 import dev.drover.daemon.host.HostDisk;
-import java.io.IOException;
-import java.time.Instant;
+import dev.drover.daemon.host.Rollback;
 import dev.drover.daemon.journal.JournalStore;
+import dev.drover.daemon.journal.UpdatePlan;
+import dev.drover.daemon.setting.SettingsWriter;
+import dev.drover.model.change.Action;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.slf4j.LoggerFactory;
-import dev.drover.daemon.host.Rollback;
-import dev.drover.daemon.setting.SettingsWriter;
-import dev.drover.daemon.journal.UpdatePlan;
 
 /** Does on a simulated host what guard.sh does on a real one. It takes the previous config from the journal. */
 public final class SimulatedGuard implements Guard {
@@ -28,7 +28,8 @@ public final class SimulatedGuard implements Guard {
 
     @Override
     public State state() throws IOException {
-        boolean hasRebooted = disk.exists(GuardFiles.RESTORED) && !disk.text(GuardFiles.RESTORED).equals(host.bootId());
+        boolean hasRebooted = disk.exists(GuardFiles.RESTORED)
+                && !disk.text(GuardFiles.RESTORED).equals(host.bootId());
         State state = files.state();
         return state == State.UNDOING && hasRebooted ? State.UNDONE : state;
     }

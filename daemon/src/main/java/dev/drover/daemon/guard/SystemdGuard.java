@@ -1,25 +1,25 @@
 package dev.drover.daemon.guard;
 
-import java.time.temporal.ChronoUnit;
 import dev.drover.daemon.command.CommandRunner;
-import dev.drover.model.effect.Content;
-import java.time.Duration;
+import dev.drover.daemon.command.HostCommand;
 import dev.drover.daemon.host.Guard;
 import dev.drover.daemon.host.Host;
-import dev.drover.daemon.command.HostCommand;
 import dev.drover.daemon.host.HostDisk;
 import dev.drover.daemon.host.HostPaths;
-import java.io.IOException;
-import java.io.InputStream;
-import java.time.Instant;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Objects;
+import dev.drover.daemon.host.Rollback;
+import dev.drover.model.effect.Content;
 import dev.drover.model.effect.Owner;
 import dev.drover.model.effect.PathEntry;
-import dev.drover.daemon.host.Rollback;
 import dev.drover.model.effect.Unit;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Objects;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The guard of a real host: guard.sh, as a service that starts early in every boot. */
 public final class SystemdGuard implements Guard {
@@ -108,7 +108,11 @@ public final class SystemdGuard implements Guard {
                 ? seconds(disk.text("/proc/uptime")).minus(seconds(undone.get(1)))
                 : ChronoUnit.FOREVER.getDuration();
         return new Report(
-                age, disk.text(GuardFiles.DIRECTORY + "/failing").lines().map(line -> line.strip().split(" ", 2)[0]).toList());
+                age,
+                disk.text(GuardFiles.DIRECTORY + "/failing")
+                        .lines()
+                        .map(line -> line.strip().split(" ", 2)[0])
+                        .toList());
     }
 
     private static Duration seconds(String uptime) {

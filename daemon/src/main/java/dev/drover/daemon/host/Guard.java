@@ -1,7 +1,7 @@
 package dev.drover.daemon.host;
 
-import java.time.Duration;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 

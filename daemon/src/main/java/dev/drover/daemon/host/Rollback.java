@@ -2,9 +2,9 @@ package dev.drover.daemon.host;
 
 import dev.drover.model.change.Action;
 import dev.drover.model.effect.Content;
+import dev.drover.model.effect.PathEntry;
 import java.util.List;
 import java.util.Map;
-import dev.drover.model.effect.PathEntry;
 
 /**
  * What a guard does to put the previous config back, in this order.

@@ -8,7 +8,13 @@ package dev.drover.daemon.host;
  * @param restarts how often systemd has had to start it again
  */
 public record UnitStatus(
-        String name, Units.Health health, boolean enabled, boolean active, boolean onDemand, boolean permanent, long restarts) {
+        String name,
+        Units.Health health,
+        boolean enabled,
+        boolean active,
+        boolean onDemand,
+        boolean permanent,
+        long restarts) {
 
     /** On a simulated host, a unit runs unless it has failed. */
     public static UnitStatus simulated(String name, Units.Health health, boolean enabled) {

@@ -1,9 +1,8 @@
 package dev.drover.daemon.host;
 
 import dev.drover.model.change.Action;
-import java.time.Duration;
-
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 
 /** The host's service manager. Unit files themselves are written through the {@link HostDisk}. */

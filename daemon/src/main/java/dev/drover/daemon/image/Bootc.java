@@ -1,7 +1,5 @@
 package dev.drover.daemon.image;
 
-import dev.drover.daemon.host.Rollback;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.daemon.command.CommandRunner;
 import dev.drover.daemon.command.HostCommand;
@@ -9,6 +7,7 @@ import dev.drover.daemon.host.Extensions;
 import dev.drover.daemon.host.OperatingSystem;
 import dev.drover.daemon.host.OsChange;
 import dev.drover.daemon.host.PackageResolution;
+import dev.drover.daemon.host.Rollback;
 import dev.drover.daemon.host.RunningKernel;
 import dev.drover.daemon.host.ShippedFile;
 import java.io.IOException;
@@ -56,11 +55,12 @@ public final class Bootc implements OperatingSystem {
     }
 
     @Override
- public Rollback.OfOs rollback(OsChange previous) throws IOException {
- return tools.rollback("bootc");
-}
+    public Rollback.OfOs rollback(OsChange previous) throws IOException {
+        return tools.rollback("bootc");
+    }
 
-@Override public void refreshSources() {}
+    @Override
+    public void refreshSources() {}
 
     @Override
     public Optional<ShippedFile> shipped(String path) throws IOException {

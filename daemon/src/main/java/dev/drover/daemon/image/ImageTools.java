@@ -1,13 +1,12 @@
 package dev.drover.daemon.image;
 
-import dev.drover.daemon.host.Rollback;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.drover.daemon.command.CommandRunner;
 import dev.drover.daemon.command.HostCommand;
 import dev.drover.daemon.host.HostDisk;
 import dev.drover.daemon.host.OsChange;
+import dev.drover.daemon.host.Rollback;
 import dev.drover.daemon.host.ShippedFile;
 import dev.drover.daemon.host.Unavailable;
 import dev.drover.daemon.host.Unsatisfiable;
@@ -41,7 +40,8 @@ record ImageTools(CommandRunner commands) {
                   "* "*) "$1" rollback ;;
                   *"$2"*) ostree admin undeploy 0 ;;
                 esac""";
-        return booted.map(line -> new Rollback.OfOs(List.of(), List.of(List.of("sh", "-c", script, "-", tool, line)), true))
+        return booted.map(line ->
+                        new Rollback.OfOs(List.of(), List.of(List.of("sh", "-c", script, "-", tool, line)), true))
                 .orElse(Rollback.OfOs.NOTHING);
     }
 

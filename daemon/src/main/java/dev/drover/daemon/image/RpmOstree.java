@@ -1,7 +1,5 @@
 package dev.drover.daemon.image;
 
-import dev.drover.daemon.host.Rollback;
-
 import dev.drover.daemon.command.CommandRunner;
 import dev.drover.daemon.command.HostCommand;
 import dev.drover.daemon.host.Extensions;
@@ -9,6 +7,7 @@ import dev.drover.daemon.host.KernelCommandLine;
 import dev.drover.daemon.host.OperatingSystem;
 import dev.drover.daemon.host.OsChange;
 import dev.drover.daemon.host.PackageResolution;
+import dev.drover.daemon.host.Rollback;
 import dev.drover.daemon.host.RunningKernel;
 import dev.drover.daemon.host.ShippedFile;
 import dev.drover.model.change.KernelArguments;
@@ -80,11 +79,12 @@ public final class RpmOstree implements OperatingSystem {
     }
 
     @Override
- public Rollback.OfOs rollback(OsChange previous) throws IOException {
- return tools.rollback("rpm-ostree");
-}
+    public Rollback.OfOs rollback(OsChange previous) throws IOException {
+        return tools.rollback("rpm-ostree");
+    }
 
-@Override public void refreshSources() throws IOException {
+    @Override
+    public void refreshSources() throws IOException {
         commands.attempt(rpmOstree("refresh-md", "--force"));
     }
 

@@ -12,4 +12,9 @@ import java.util.List;
  * @param heartbeat the kubelet's last report, if the update restarts the kubelet; else empty
  */
 public record HostBaseline(
-        List<String> services, List<String> permanent, List<String> managed, boolean sshdValid, boolean ready, String heartbeat) {}
+        List<String> services,
+        List<String> permanent,
+        List<String> managed,
+        boolean sshdValid,
+        boolean ready,
+        String heartbeat) {}

@@ -28,7 +28,14 @@ public record Journal(
         Optional<Update> update,
         Optional<AttemptOutcome> outcome) {
     public static final Journal EMPTY = new Journal(
-            Optional.empty(), Settings.NONE, List.of(), false, OwedActions.NONE, Optional.empty(), Optional.empty(), Optional.empty());
+            Optional.empty(),
+            Settings.NONE,
+            List.of(),
+            false,
+            OwedActions.NONE,
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty());
 
     public Settings managed() {
         return applied.map(AppliedConfig::settings).orElse(Settings.NONE);
@@ -49,17 +56,20 @@ public record Journal(
                 allOriginals,
                 allEdited,
                 undoIncomplete,
-                owedActions, unconfirmed,
+                owedActions,
+                unconfirmed,
                 update,
                 outcome);
     }
 
     public Journal with(AppliedConfig config) {
-        return new Journal(Optional.of(config), originals, edited, undoIncomplete, owedActions, unconfirmed, update, outcome);
+        return new Journal(
+                Optional.of(config), originals, edited, undoIncomplete, owedActions, unconfirmed, update, outcome);
     }
 
     public Journal with(Update advanced) {
-        return new Journal(applied, originals, edited, undoIncomplete, owedActions, unconfirmed, Optional.of(advanced), outcome);
+        return new Journal(
+                applied, originals, edited, undoIncomplete, owedActions, unconfirmed, Optional.of(advanced), outcome);
     }
 
     public Journal withRebootOwed(String currentBoot) {
@@ -72,7 +82,15 @@ public record Journal(
 
     /** Ends an attempt that did not touch the host. */
     public Journal declined(AttemptOutcome end) {
-        return new Journal(applied, originals, edited, undoIncomplete, owedActions, unconfirmed, Optional.empty(), Optional.of(end));
+        return new Journal(
+                applied,
+                originals,
+                edited,
+                undoIncomplete,
+                owedActions,
+                unconfirmed,
+                Optional.empty(),
+                Optional.of(end));
     }
 
     public Journal done(Update ended) {
@@ -82,7 +100,9 @@ public record Journal(
                         Optional.of(target),
                         originals,
                         edited,
-                        false, OwedActions.NONE, unconfirmed.filter(config -> !config.equals(target.name())),
+                        false,
+                        OwedActions.NONE,
+                        unconfirmed.filter(config -> !config.equals(target.name())),
                         Optional.empty(),
                         Optional.of(end))
                 .pruned();
@@ -125,7 +145,8 @@ public record Journal(
                 Settings.of(kept),
                 edited.stream().filter(managed::covers).toList(),
                 undoIncomplete,
-                owedActions, unconfirmed,
+                owedActions,
+                unconfirmed,
                 update,
                 outcome);
     }

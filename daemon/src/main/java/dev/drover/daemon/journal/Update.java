@@ -32,7 +32,8 @@ public record Update(
     }
 
     public Update reach(Phase next, String currentBoot) {
-        return new Update(attempt, plan, trial, next, ActionProgress.NONE, currentBoot, failure, mayBeInForceIn(currentBoot));
+        return new Update(
+                attempt, plan, trial, next, ActionProgress.NONE, currentBoot, failure, mayBeInForceIn(currentBoot));
     }
 
     /** A boot brings whatever is on the disk into force. */
@@ -42,7 +43,10 @@ public record Update(
 
     public Update undo(String cause, String currentBoot) {
         boolean hasActed = phase == Phase.VERIFY || (phase == Phase.ACT && !plan.reboots());
-        return new Update(attempt, plan, trial,
+        return new Update(
+                attempt,
+                plan,
+                trial,
                 Phase.WRITE,
                 ActionProgress.NONE,
                 currentBoot,
@@ -52,7 +56,15 @@ public record Update(
 
     /** The guard has taken the actions, so the daemon only has to put back what a guard cannot. */
     public Update undoneByGuard(String cause, boolean inconclusive, String currentBoot) {
-        return new Update(attempt, plan, inconclusive ? trial.asInconclusive() : trial, Phase.WRITE, ActionProgress.NONE, currentBoot, Optional.of(cause), false);
+        return new Update(
+                attempt,
+                plan,
+                inconclusive ? trial.asInconclusive() : trial,
+                Phase.WRITE,
+                ActionProgress.NONE,
+                currentBoot,
+                Optional.of(cause),
+                false);
     }
 
     public Update withProgress(ActionProgress progress) {
@@ -65,7 +77,10 @@ public record Update(
 
     /** Adds what else went wrong while undoing. */
     public Update withFurtherFailure(String problem) {
-        return new Update(attempt, plan, trial,
+        return new Update(
+                attempt,
+                plan,
+                trial,
                 phase,
                 actionProgress,
                 bootId,

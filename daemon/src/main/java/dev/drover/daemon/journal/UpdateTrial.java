@@ -38,7 +38,8 @@ public record UpdateTrial(
     /** In a pattern, only {@code *} and {@code ?} are special. A unit's name may hold a backslash. */
     public boolean ignores(String unit) {
         return ignoreUnits.stream()
-                .anyMatch(pattern -> unit.matches(Pattern.quote(pattern).replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q")));
+                .anyMatch(pattern -> unit.matches(
+                        Pattern.quote(pattern).replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q")));
     }
 
     UpdateTrial asInconclusive() {

@@ -1,8 +1,7 @@
 package dev.drover.daemon.packages;
 
-import dev.drover.daemon.host.Rollback;
-
 import dev.drover.daemon.host.KernelCommandLine;
+import dev.drover.daemon.host.Rollback;
 import java.io.IOException;
 
 /** Where a package host keeps its kernel arguments. */

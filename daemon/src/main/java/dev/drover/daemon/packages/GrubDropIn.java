@@ -1,18 +1,17 @@
 package dev.drover.daemon.packages;
 
-import java.util.List;
-import java.util.Optional;
-import dev.drover.daemon.host.Rollback;
-import java.util.Set;
-
 import dev.drover.daemon.command.CommandRunner;
 import dev.drover.daemon.command.HostCommand;
 import dev.drover.daemon.host.HostDisk;
 import dev.drover.daemon.host.KernelCommandLine;
+import dev.drover.daemon.host.Rollback;
 import dev.drover.model.effect.Content;
 import dev.drover.model.effect.Owner;
 import dev.drover.model.effect.PathEntry;
 import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -108,7 +107,8 @@ record GrubDropIn(CommandRunner commands, HostDisk disk) implements BootLoader {
 
     @Override
     public Rollback.OfOs rollback(KernelCommandLine previous) {
-        return new Rollback.OfOs(List.of(FILE, HOOK_FILE, TRIAL_MENU), List.of(END_TRIAL.arguments(), List.of("update-grub")), false);
+        return new Rollback.OfOs(
+                List.of(FILE, HOOK_FILE, TRIAL_MENU), List.of(END_TRIAL.arguments(), List.of("update-grub")), false);
     }
 
     private void write(KernelCommandLine line) throws IOException {

@@ -1,14 +1,13 @@
 package dev.drover.daemon.packages;
 
-import java.util.Optional;
-import dev.drover.daemon.host.Rollback;
-
 import dev.drover.daemon.command.CommandRunner;
 import dev.drover.daemon.command.HostCommand;
 import dev.drover.daemon.host.KernelCommandLine;
+import dev.drover.daemon.host.Rollback;
 import dev.drover.model.change.KernelArguments;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -36,7 +35,10 @@ record Grubby(CommandRunner commands) implements BootLoader {
 
     @Override
     public Rollback.OfOs rollback(KernelCommandLine previous) throws IOException {
-        return new Rollback.OfOs(List.of(), commandFor(previous).map(HostCommand::arguments).stream().toList(), false);
+        return new Rollback.OfOs(
+                List.of(),
+                commandFor(previous).map(HostCommand::arguments).stream().toList(),
+                false);
     }
 
     /** Adding a word drops every other value of its key, so the host's own values of those keys are added again. */
@@ -49,7 +51,9 @@ record Grubby(CommandRunner commands) implements BootLoader {
                 .map(KernelCommandLine::key)
                 .distinct()
                 .toList();
-        if (keys.isEmpty()) { return Optional.empty(); }
+        if (keys.isEmpty()) {
+            return Optional.empty();
+        }
         List<String> words = line.appliedTo(KernelArguments.words(List.of(info.group(1)))).stream()
                 .filter(word -> keys.contains(KernelCommandLine.key(word)))
                 .toList();

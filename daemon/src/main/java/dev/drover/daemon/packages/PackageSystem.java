@@ -1,7 +1,5 @@
 package dev.drover.daemon.packages;
 
-import dev.drover.daemon.host.Rollback;
-
 import dev.drover.daemon.command.CommandRunner;
 import dev.drover.daemon.host.Extensions;
 import dev.drover.daemon.host.HostDisk;
@@ -9,6 +7,7 @@ import dev.drover.daemon.host.KernelCommandLine;
 import dev.drover.daemon.host.OperatingSystem;
 import dev.drover.daemon.host.OsChange;
 import dev.drover.daemon.host.PackageResolution;
+import dev.drover.daemon.host.Rollback;
 import dev.drover.daemon.host.RunningKernel;
 import dev.drover.daemon.host.ShippedFile;
 import java.io.IOException;
@@ -139,7 +138,8 @@ public final class PackageSystem implements OperatingSystem {
 
     @Override
     public void bootOnce(KernelCommandLine line) throws IOException {
-        loader.orElseThrow(() -> new IOException("the host has lost its boot loader")).bootOnce(line);
+        loader.orElseThrow(() -> new IOException("the host has lost its boot loader"))
+                .bootOnce(line);
     }
 
     @Override

@@ -1,26 +1,25 @@
 package dev.drover.daemon.systemd;
 
-import java.util.Collections;
-import java.util.stream.Stream;
-import dev.drover.daemon.host.Unavailable;
-import dev.drover.daemon.host.UnitStatus;
-import java.util.Iterator;
-
 import dev.drover.daemon.command.CommandRunner;
 import dev.drover.daemon.command.HostCommand;
 import dev.drover.daemon.host.HostDisk;
+import dev.drover.daemon.host.Unavailable;
 import dev.drover.daemon.host.UnitFiles;
+import dev.drover.daemon.host.UnitStatus;
 import dev.drover.daemon.host.Units;
 import dev.drover.model.effect.Unit;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Units, through {@code systemctl}. */
 final class Systemctl implements Units {
@@ -33,9 +32,10 @@ final class Systemctl implements Units {
     /** A service that has run for longer than this is no task that ends by itself. */
     private static final Duration LONG_RUNNING = Duration.ofHours(1);
 
-    private static final String PROPERTIES = "--property=LoadState,ActiveState,SubState,Result,Job,InvocationID,NeedDaemonReload,"
-            + "UnitFileState,Restart,NRestarts,TriggeredBy,BusName,WantedBy,RequiredBy,"
-            + "ActiveEnterTimestampMonotonic,ConditionResult,ConditionTimestampMonotonic";
+    private static final String PROPERTIES =
+            "--property=LoadState,ActiveState,SubState,Result,Job,InvocationID,NeedDaemonReload,"
+                    + "UnitFileState,Restart,NRestarts,TriggeredBy,BusName,WantedBy,RequiredBy,"
+                    + "ActiveEnterTimestampMonotonic,ConditionResult,ConditionTimestampMonotonic";
     private static final Duration JOB_TIMEOUT = Duration.ofMinutes(15);
     private static final Pattern INSTANCE =
             Pattern.compile("(?m)^\\s*(DefaultInstance\\s*=|(Wanted|Required)By\\s*=.*@)");
@@ -164,7 +164,8 @@ final class Systemctl implements Units {
 
     @Override
     public List<String> activeServices() throws IOException {
-        return commands.run(HostCommand.quick("systemctl", "list-units", "--type=service", "--state=active", "--plain", "--no-legend"))
+        return commands.run(HostCommand.quick(
+                        "systemctl", "list-units", "--type=service", "--state=active", "--plain", "--no-legend"))
                 .lines()
                 .filter(line -> !line.isBlank())
                 .map(line -> line.strip().split(" ", 2)[0])
@@ -174,7 +175,10 @@ final class Systemctl implements Units {
     @Override
     public List<UnitStatus> statuses(List<String> units, Duration stableFor) throws IOException {
         // A template runs only as its instances.
-        Iterator<Properties> states = show(units.stream().filter(unit -> !unit.contains("@.")).toList()).iterator();
+        Iterator<Properties> states = show(units.stream()
+                        .filter(unit -> !unit.contains("@."))
+                        .toList())
+                .iterator();
         List<UnitStatus> statuses = new ArrayList<>();
         for (String unit : units) {
             Properties state = unit.contains("@.") ? new Properties("LoadState=not-found") : states.next();
@@ -206,7 +210,8 @@ final class Systemctl implements Units {
             return healthOfInactive(state);
         }
         Duration up = uptime(state);
-        Duration minUptime = Collections.max(List.of(stableFor, state.number("NRestarts") > 0 ? MIN_UPTIME_AFTER_CRASH : MIN_UPTIME));
+        Duration minUptime = Collections.max(
+                List.of(stableFor, state.number("NRestarts") > 0 ? MIN_UPTIME_AFTER_CRASH : MIN_UPTIME));
         return state.is("SubState", "running") && !up.isNegative() && up.compareTo(minUptime) < 0
                 ? Health.STARTING
                 : Health.FINE;
@@ -215,7 +220,9 @@ final class Systemctl implements Units {
     /** systemd checks a unit's conditions whenever it tries to start it, even if there are none. */
     private Health healthOfInactive(Properties state) throws IOException {
         if (state.number("ConditionTimestampMonotonic") > 0) {
-            return state.is("ConditionResult", "yes") && !state.is("Result", "exec-condition") ? Health.STOPPED : Health.FINE;
+            return state.is("ConditionResult", "yes") && !state.is("Result", "exec-condition")
+                    ? Health.STOPPED
+                    : Health.FINE;
         }
         List<String> targets = Stream.of((state.get("WantedBy") + " " + state.get("RequiredBy")).split(" ", -1))
                 .filter(name -> name.endsWith(".target"))
@@ -241,8 +248,10 @@ final class Systemctl implements Units {
         if (units.isEmpty()) {
             return List.of();
         }
-        String output = commands.run(HostCommand.quick("systemctl", "show", PROPERTIES, "--").with(units));
-        List<Properties> states = Stream.of(output.strip().split("\n\n", -1)).map(Properties::new).toList();
+        String output = commands.run(
+                HostCommand.quick("systemctl", "show", PROPERTIES, "--").with(units));
+        List<Properties> states =
+                Stream.of(output.strip().split("\n\n", -1)).map(Properties::new).toList();
         if (states.size() != units.size()) {
             throw new Unavailable("systemctl showed %d of %d units".formatted(states.size(), units.size()));
         }

@@ -1,15 +1,14 @@
 package dev.drover.daemon.systemd;
 
-import dev.drover.daemon.host.Guard;
-import dev.drover.daemon.guard.SystemdGuard;
-
 import dev.drover.daemon.command.CommandRunner;
 import dev.drover.daemon.command.HostCommand;
 import dev.drover.daemon.command.ProcessRunner;
 import dev.drover.daemon.disk.LinuxInode;
 import dev.drover.daemon.disk.RootedDisk;
+import dev.drover.daemon.guard.SystemdGuard;
 import dev.drover.daemon.host.Accounts;
 import dev.drover.daemon.host.Filesystem;
+import dev.drover.daemon.host.Guard;
 import dev.drover.daemon.host.Host;
 import dev.drover.daemon.host.HostDisk;
 import dev.drover.daemon.host.OperatingSystem;

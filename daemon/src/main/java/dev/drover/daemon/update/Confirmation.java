@@ -1,24 +1,24 @@
 package dev.drover.daemon.update;
 
-import java.time.Clock;
 import dev.drover.daemon.cluster.Cluster;
-import java.time.Duration;
-import dev.drover.model.kind.Durations;
+import dev.drover.daemon.cluster.ObservedNode;
+import dev.drover.daemon.guard.Rollbacks;
 import dev.drover.daemon.host.Guard;
 import dev.drover.daemon.host.Host;
-import dev.drover.daemon.journal.HostBaseline;
-import java.io.IOException;
-import java.util.List;
-import dev.drover.daemon.cluster.ObservedNode;
-import java.util.Optional;
-import dev.drover.daemon.guard.Rollbacks;
-import dev.drover.model.node.Safeguards;
-import dev.drover.daemon.setting.Setting;
-import dev.drover.daemon.setting.Settings;
 import dev.drover.daemon.host.Unavailable;
+import dev.drover.daemon.journal.HostBaseline;
 import dev.drover.daemon.journal.Update;
 import dev.drover.daemon.journal.UpdatePlan;
 import dev.drover.daemon.journal.UpdateTrial;
+import dev.drover.daemon.setting.Setting;
+import dev.drover.daemon.setting.Settings;
+import dev.drover.model.kind.Durations;
+import dev.drover.model.node.Safeguards;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * The daemon's side of a trial.
@@ -54,13 +54,17 @@ final class Confirmation {
 
     /** An update gets a guard only if it changes something that a guard can put back. */
     UpdateTrial trialOf(UpdatePlan plan, Safeguards safeguards, HostBaseline baseline) throws IOException {
-        Settings guardable = safeguards.confirmWithin().isZero() ? Settings.NONE : Rollbacks.guardable(plan.changes(), host).unmetOn(host);
+        Settings guardable = safeguards.confirmWithin().isZero()
+                ? Settings.NONE
+                : Rollbacks.guardable(plan.changes(), host).unmetOn(host);
         return new UpdateTrial(
                 guardable.isEmpty() ? 0 : safeguards.confirmWithin().toMillis(),
                 safeguards.stableFor().toMillis(),
                 safeguards.ignoreUnits(),
                 baseline,
-                plan.reboots() && guardable.covers(Setting.Arguments.SUBJECT) && host.os().canBootOnce(),
+                plan.reboots()
+                        && guardable.covers(Setting.Arguments.SUBJECT)
+                        && host.os().canBootOnce(),
                 false);
     }
 
@@ -69,7 +73,8 @@ final class Confirmation {
             return;
         }
         if (guard.state() == Guard.State.ABSENT) {
-            String reason = "Undoing " + update.attempt().config() + ", which was not confirmed within " + limit(update);
+            String reason =
+                    "Undoing " + update.attempt().config() + ", which was not confirmed within " + limit(update);
             guard.arm(Rollbacks.of(update.plan(), reason, host), update.trial().confirmWithin());
         } else if (!host.isSimulated()) {
             guard.keepRunning(clock.instant());
@@ -118,8 +123,11 @@ final class Confirmation {
         }
         HostBaseline before = update.trial().baseline();
         boolean inForce = update.phase() == Update.Phase.VERIFY;
-        boolean fromEarlierBoot = update.plan().reboots() && !kubelet.bootId().isEmpty() && !kubelet.bootId().equals(host.bootId());
-        boolean fromEarlierRun = !before.heartbeat().isEmpty() && before.heartbeat().equals(kubelet.heartbeat());
+        boolean fromEarlierBoot = update.plan().reboots()
+                && !kubelet.bootId().isEmpty()
+                && !kubelet.bootId().equals(host.bootId());
+        boolean fromEarlierRun =
+                !before.heartbeat().isEmpty() && before.heartbeat().equals(kubelet.heartbeat());
         boolean ready = kubelet.ready() && !(inForce && (fromEarlierBoot || fromEarlierRun));
         return ready || !before.ready() ? Optional.empty() : Optional.of("waiting for the kubelet to be Ready");
     }
@@ -144,7 +152,8 @@ final class Confirmation {
                     true));
         }
         List<String> failing = report.failingUnits().stream()
-                .filter(unit -> update.plan().units().contains(unit) || update.trial().baseline().services().contains(unit))
+                .filter(unit -> update.plan().units().contains(unit)
+                        || update.trial().baseline().services().contains(unit))
                 .toList();
         return Optional.of(new Judgement(
                 "cannot apply " + config + ": the guard undid it" + (hadAnotherTry ? " twice" : "")
@@ -161,7 +170,9 @@ final class Confirmation {
                 && !update.undoing()
                 && !host.isSimulated()
                 && update.plan().changes().covers(Setting.Arguments.SUBJECT);
-        return unprotected ? "no boot-once protects the new kernel arguments on this host: a power cycle would keep them" : "";
+        return unprotected
+                ? "no boot-once protects the new kernel arguments on this host: a power cycle would keep them"
+                : "";
     }
 
     private static String limit(Update update) {

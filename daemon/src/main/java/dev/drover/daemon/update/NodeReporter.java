@@ -1,6 +1,4 @@
 package dev.drover.daemon.update;
-import static dev.drover.model.node.NodeAnnotations.ON_TRIAL;
-import static dev.drover.model.node.NodeAnnotations.REBOOTING;
 
 import static dev.drover.model.node.NodeAnnotations.CORDON;
 import static dev.drover.model.node.NodeAnnotations.CURRENT_CONFIG;
@@ -8,8 +6,10 @@ import static dev.drover.model.node.NodeAnnotations.DEGRADED;
 import static dev.drover.model.node.NodeAnnotations.DESIRED_DRAIN;
 import static dev.drover.model.node.NodeAnnotations.DONE;
 import static dev.drover.model.node.NodeAnnotations.NEEDS;
+import static dev.drover.model.node.NodeAnnotations.ON_TRIAL;
 import static dev.drover.model.node.NodeAnnotations.POST_CONFIG_ACTION;
 import static dev.drover.model.node.NodeAnnotations.REASON;
+import static dev.drover.model.node.NodeAnnotations.REBOOTING;
 import static dev.drover.model.node.NodeAnnotations.STATE;
 import static dev.drover.model.node.NodeAnnotations.UNRECONCILABLE;
 import static dev.drover.model.node.NodeAnnotations.WORKING;
@@ -70,12 +70,17 @@ final class NodeReporter {
     }
 
     void rebooting(ObservedNode node, String caveat) throws Unavailable {
-        write(node, caveat.isEmpty() ? Map.of(POST_CONFIG_ACTION, REBOOTING) : Map.of(POST_CONFIG_ACTION, REBOOTING, REASON, caveat));
+        write(
+                node,
+                caveat.isEmpty()
+                        ? Map.of(POST_CONFIG_ACTION, REBOOTING)
+                        : Map.of(POST_CONFIG_ACTION, REBOOTING, REASON, caveat));
     }
 
     /** False if the node has changed meanwhile. As in {@link #waiting}, a node that looks finished stays so. */
     boolean onTrial(ObservedNode node, String reason) throws Unavailable {
-        return write(node, whileWaiting(node, reason, Map.of(POST_CONFIG_ACTION, ON_TRIAL))).isPresent();
+        return write(node, whileWaiting(node, reason, Map.of(POST_CONFIG_ACTION, ON_TRIAL)))
+                .isPresent();
     }
 
     /** Takes back all that the daemon said about an attempt, once no config is desired. */
@@ -103,10 +108,13 @@ final class NodeReporter {
         after.filter(now -> !now.is(STATE, node.get(STATE)))
                 .flatMap(now -> event(now, outcome))
                 .ifPresent(cluster::emit);
-        if (outcome.result() == AttemptOutcome.Result.UNCONFIRMED && after.isPresent() && node.get(NEEDS).isEmpty()) {
+        if (outcome.result() == AttemptOutcome.Result.UNCONFIRMED
+                && after.isPresent()
+                && node.get(NEEDS).isEmpty()) {
             cluster.emit(KubeEvent.warning("UpdateUnconfirmed", outcome.message()));
         }
-        return resultOf(node, after); }
+        return resultOf(node, after);
+    }
 
     private static Map<String, String> done(ObservedNode node, Journal journal, Attempt attempt) {
         String request = attempt.uncordonRequest();

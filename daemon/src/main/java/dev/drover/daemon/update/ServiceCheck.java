@@ -1,33 +1,33 @@
 package dev.drover.daemon.update;
 
-import java.util.function.BooleanSupplier;
-import java.time.Clock;
-import java.util.Collections;
-import java.time.Duration;
-import dev.drover.model.kind.Durations;
-import java.util.HashMap;
-import dev.drover.daemon.host.Host;
-import dev.drover.daemon.journal.HostBaseline;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.drover.daemon.cluster.ObservedNode;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
-import java.util.Set;
-import dev.drover.daemon.setting.Setting;
 import dev.drover.daemon.guard.SystemdGuard;
-import java.util.TreeSet;
-import dev.drover.model.effect.Unit;
+import dev.drover.daemon.host.Host;
 import dev.drover.daemon.host.UnitStatus;
 import dev.drover.daemon.host.Units;
+import dev.drover.daemon.journal.HostBaseline;
 import dev.drover.daemon.journal.Update;
 import dev.drover.daemon.journal.UpdatePlan;
 import dev.drover.daemon.journal.UpdateTrial;
+import dev.drover.daemon.setting.Setting;
+import dev.drover.model.effect.Unit;
+import dev.drover.model.kind.Durations;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Checks that an update's own units have not failed, and that what worked before it still does. */
 final class ServiceCheck {
@@ -64,13 +64,19 @@ final class ServiceCheck {
         List<UnitStatus> services = host.units().statuses(host.units().activeServices(), Duration.ZERO).stream()
                 .filter(unit -> unit.enabled() && unit.active() && !unit.isBroken() && !OWN_UNITS.contains(unit.name()))
                 .toList();
-        List<UnitStatus> managed = host.units().statuses(List.copyOf(plan.target().config().units().keySet()), Duration.ZERO);
-        boolean awaitsHeartbeat = !host.isSimulated() && plan.actions().stream().anyMatch(DefaultActions::restartsKubelet);
+        List<UnitStatus> managed =
+                host.units().statuses(List.copyOf(plan.target().config().units().keySet()), Duration.ZERO);
+        boolean awaitsHeartbeat =
+                !host.isSimulated() && plan.actions().stream().anyMatch(DefaultActions::restartsKubelet);
         return new HostBaseline(
                 names(services, unit -> true),
                 names(services, UnitStatus::permanent),
-                names(managed, unit -> !unit.isBroken() && !unit.onDemand() && !OWN_UNITS.contains(unit.name())
-                        && (unit.active() || unit.health() != Units.Health.STARTING)),
+                names(
+                        managed,
+                        unit -> !unit.isBroken()
+                                && !unit.onDemand()
+                                && !OWN_UNITS.contains(unit.name())
+                                && (unit.active() || unit.health() != Units.Health.STARTING)),
                 host.sshdProblem().isEmpty(),
                 kubelet.ready(),
                 awaitsHeartbeat ? kubelet.heartbeat() : "");
@@ -82,7 +88,8 @@ final class ServiceCheck {
 
     /** A line that sshd rejects is as wrong before the restart or the reboot as after it. */
     Optional<String> syntaxError(Update update) throws IOException {
-        return update.plan().changes().hasEntryBelow("/etc/ssh") && update.goal().software().isEmpty()
+        return update.plan().changes().hasEntryBelow("/etc/ssh")
+                        && update.goal().software().isEmpty()
                 ? sshdProblem(update).filter(NAMES_A_LINE.asPredicate())
                 : Optional.empty();
     }
@@ -92,12 +99,15 @@ final class ServiceCheck {
         since = Objects.requireNonNullElse(since, now);
         Duration stableFor = update.trial().stableFor();
         List<UnitStatus> units = watched(update);
-        Optional<String> own = firstProblem(update, units, unit -> update.plan().units().contains(unit.name()));
+        Optional<String> own =
+                firstProblem(update, units, unit -> update.plan().units().contains(unit.name()));
         if (own.isPresent()) {
             return new Finding.Failed(own.get());
         }
         Optional<String> other = firstProblem(update, units, unit -> true);
-        Optional<UnitStatus> starting = units.stream().filter(unit -> unit.health() == Units.Health.STARTING).findFirst();
+        Optional<UnitStatus> starting = units.stream()
+                .filter(unit -> unit.health() == Units.Health.STARTING)
+                .findFirst();
         if (other.isPresent() || starting.isPresent()) {
             // A service may need the API server, and an outage of that is not the update's doing.
             if (!reachesApiServer.getAsBoolean()) {
@@ -109,7 +119,8 @@ final class ServiceCheck {
                     .orElseGet(() -> awaiting(starting.orElseThrow()));
         }
         // A reload leaves a service's uptime as it was, and may take effect a moment later.
-        boolean acted = update.plan().actions().stream().anyMatch(action -> action.unit().isPresent());
+        boolean acted = update.plan().actions().stream()
+                .anyMatch(action -> action.unit().isPresent());
         if (acted && !host.isSimulated() && now.isBefore(since.plus(stableFor))) {
             return new Finding.Pending("watching the services for " + Durations.format(stableFor));
         }
@@ -146,7 +157,10 @@ final class ServiceCheck {
     }
 
     private static Optional<String> firstProblem(Update update, List<UnitStatus> units, Predicate<UnitStatus> which) {
-        return units.stream().filter(which).flatMap(unit -> problem(update, unit).stream()).findFirst();
+        return units.stream()
+                .filter(which)
+                .flatMap(unit -> problem(update, unit).stream())
+                .findFirst();
     }
 
     private static Optional<String> problem(Update update, UnitStatus unit) {
@@ -160,7 +174,8 @@ final class ServiceCheck {
             case STOPPED -> Optional.of("unit " + name + " no longer runs").filter(text -> mustRun);
             case NOT_STARTED ->
                 Optional.of("unit " + name + " did not start, since a unit that it needs has failed or is missing")
-                        .filter(text -> update.plan().reboots() && !update.trial().equals(UpdateTrial.NONE));
+                        .filter(text ->
+                                update.plan().reboots() && !update.trial().equals(UpdateTrial.NONE));
         };
     }
 

@@ -1,31 +1,29 @@
 package dev.drover.daemon.update;
 
-import dev.drover.model.change.Action;
-import dev.drover.daemon.host.Guard;
-import dev.drover.daemon.host.KernelCommandLine;
-import java.util.Optional;
-import dev.drover.daemon.host.OsChange;
-import dev.drover.daemon.journal.UpdateTrial;
-
 import dev.drover.daemon.cluster.Cluster;
 import dev.drover.daemon.cluster.ObservedNode;
+import dev.drover.daemon.host.Guard;
 import dev.drover.daemon.host.Host;
+import dev.drover.daemon.host.KernelCommandLine;
+import dev.drover.daemon.host.OsChange;
 import dev.drover.daemon.host.Unavailable;
-import dev.drover.daemon.host.Units;
 import dev.drover.daemon.journal.Attempt;
 import dev.drover.daemon.journal.Journal;
 import dev.drover.daemon.journal.JournalStore;
 import dev.drover.daemon.journal.Update;
 import dev.drover.daemon.journal.UpdatePlan;
+import dev.drover.daemon.journal.UpdateTrial;
 import dev.drover.daemon.setting.Backups;
 import dev.drover.daemon.setting.Setting;
 import dev.drover.daemon.setting.Settings;
 import dev.drover.daemon.setting.SettingsWriter;
+import dev.drover.model.change.Action;
 import dev.drover.model.kind.KubeEvent;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,17 +46,17 @@ final class Transaction {
     private final DriftMonitor drift;
     private final ActionRunner actions;
     private final Guard guard;
- private final Confirmation confirmation;
- private final ServiceCheck services;
- private final Clock clock;
+    private final Confirmation confirmation;
+    private final ServiceCheck services;
+    private final Clock clock;
 
     /** The attempt that this very process saw the API server ask for. */
- private @Nullable Attempt begun;
+    private @Nullable Attempt begun;
     /** When this process asked for the reboot, or first waited for a unit or a download, in the present phase. */
     private @Nullable Instant waitingSince;
 
     private boolean announced;
- private String lastWait = "";
+    private String lastWait = "";
 
     Transaction(Cluster cluster, Host host, JournalStore store, DriftMonitor drift, Clock clock) {
         this.cluster = cluster;
@@ -68,17 +66,20 @@ final class Transaction {
         this.drift = drift;
         this.actions = new ActionRunner(host.units(), store);
         this.guard = host.guard();
- this.confirmation = new Confirmation(cluster, host, clock);
- this.services = new ServiceCheck(host, clock, confirmation::reachesApiServer);
- this.clock = clock;
+        this.confirmation = new Confirmation(cluster, host, clock);
+        this.services = new ServiceCheck(host, clock, confirmation::reachesApiServer);
+        this.clock = clock;
     }
 
     /** The node is as the API server has just shown it. */
     StepResult begin(ObservedNode node, Attempt attempt, UpdatePlanner.Ready ready) throws IOException {
         UpdatePlan plan = ready.plan();
-        UpdateTrial trial = confirmation.trialOf(plan, node.goal().orElseThrow().safeguards(), services.baseline(plan, node.kubelet()));
+        UpdateTrial trial = confirmation.trialOf(
+                plan, node.goal().orElseThrow().safeguards(), services.baseline(plan, node.kubelet()));
         // A restart may leave it no way to say so afterwards.
-        if (trial.isGuarded() && plan.actions().stream().anyMatch(action -> action.unit().isPresent()) && !reporter.onTrial(node, "")) {
+        if (trial.isGuarded()
+                && plan.actions().stream().anyMatch(action -> action.unit().isPresent())
+                && !reporter.onTrial(node, "")) {
             return StepResult.ADVANCED;
         }
         backUpSuperseded(store.load().originals(), ready.journal().originals());
@@ -117,7 +118,9 @@ final class Transaction {
         try {
             result = runPhase(update);
         } finally {
-            if (result != StepResult.ADVANCED && !confirmation.renewIfInContact(update)) { guard.keepRunning(clock.instant()); }
+            if (result != StepResult.ADVANCED && !confirmation.renewIfInContact(update)) {
+                guard.keepRunning(clock.instant());
+            }
         }
         return guard.state() == Guard.State.UNDONE ? StepResult.ADVANCED : result;
     }
@@ -125,8 +128,13 @@ final class Transaction {
     private StepResult takeOverFromGuard(Update update) throws IOException {
         Journal journal = store.load();
         Optional<Confirmation.Judgement> judgement = update.undoing()
-                ? update.failure().map(cause -> new Confirmation.Judgement(cause, update.trial().inconclusive()))
-                : confirmation.judge(update, journal.unconfirmed().equals(Optional.of(update.attempt().config())));
+                ? update.failure()
+                        .map(cause ->
+                                new Confirmation.Judgement(cause, update.trial().inconclusive()))
+                : confirmation.judge(
+                        update,
+                        journal.unconfirmed()
+                                .equals(Optional.of(update.attempt().config())));
         if (judgement.isEmpty()) {
             return StepResult.IDLE;
         }
@@ -191,7 +199,8 @@ final class Transaction {
 
     private void apply(Update update) throws IOException {
         Optional<KernelCommandLine> once = argumentsOnTrial(update);
-        writerOf(update, update.goal().where(one -> once.isEmpty() || !(one instanceof Setting.Arguments))).apply();
+        writerOf(update, update.goal().where(one -> once.isEmpty() || !(one instanceof Setting.Arguments)))
+                .apply();
         if (once.isPresent()) {
             host.os().bootOnce(once.get());
         }
@@ -199,7 +208,11 @@ final class Transaction {
     }
 
     private static Optional<KernelCommandLine> argumentsOnTrial(Update update) {
-        return update.plan().changes().osChange().arguments().filter(line -> update.trial().bootsOnce());
+        return update.plan()
+                .changes()
+                .osChange()
+                .arguments()
+                .filter(line -> update.trial().bootsOnce());
     }
 
     private StepResult restore(Update update) throws IOException {
@@ -305,7 +318,8 @@ final class Transaction {
                 .orElse("Rebooting to apply " + update.attempt().config() + ": "
                         + update.plan().cause()));
         if (!announced) {
-            announce(reason, confirmation.caveat(update)); }
+            announce(reason, confirmation.caveat(update));
+        }
         try {
             host.reboot(reason);
         } catch (IOException e) {
@@ -343,7 +357,9 @@ final class Transaction {
                 .where(one -> target.covers(one.subject())
                         || !(one instanceof Setting.AtPath || one instanceof Setting.Enabled));
         if (update.trial().bootsOnce() && unmet.covers(Setting.Arguments.SUBJECT)) {
-            return undo(update, "the boot with the new kernel arguments was never confirmed, and the node has come up without them");
+            return undo(
+                    update,
+                    "the boot with the new kernel arguments was never confirmed, and the node has come up without them");
         }
         if (!unmet.isEmpty()) {
             return undo(

@@ -1,9 +1,6 @@
 package dev.drover.daemon.update;
 
-import java.time.Duration;
-
 import dev.drover.daemon.host.Host;
-import dev.drover.daemon.host.Units;
 import dev.drover.daemon.journal.AppliedConfig;
 import dev.drover.daemon.journal.Journal;
 import dev.drover.daemon.journal.OwedActions;
@@ -20,6 +17,7 @@ import dev.drover.model.change.DisruptionPolicy;
 import dev.drover.model.effect.NodeConfig;
 import dev.drover.model.effect.Unit;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -162,7 +160,11 @@ final class UpdatePlanner {
             for (Unit unit : to.units().values()) {
                 // A unit of the host's that fails already is not this update's doing.
                 if (change.differs(unit)
-                        && (unit.contents().isPresent() || !host.units().statuses(List.of(unit.name()), Duration.ZERO).get(0).isBroken())) {
+                        && (unit.contents().isPresent()
+                                || !host.units()
+                                        .statuses(List.of(unit.name()), Duration.ZERO)
+                                        .get(0)
+                                        .isBroken())) {
                     units.add(unit.name());
                 }
             }

@@ -94,7 +94,7 @@ public final class Updater {
     }
 
     private StepResult follow(Journal journal) throws IOException {
- host.guard().uninstall();
+        host.guard().uninstall();
         ObservedNode node = cluster.node();
         // A stale view could show an attempt that is long over.
         if (isDue(node, journal)) {

@@ -99,9 +99,12 @@ class SystemdHostTest {
         "ActiveState=failed LoadState=not-found,FINE"
     })
     void readsHealth(String properties, Units.Health expected) throws IOException {
-        script.on("-- up.target", "ActiveState=active").on("-- down.target", "ActiveState=inactive").on("show", properties.replace(' ', '\n'));
+        script.on("-- up.target", "ActiveState=active")
+                .on("-- down.target", "ActiveState=inactive")
+                .on("show", properties.replace(' ', '\n'));
 
-        assertThat(units.statuses(List.of("x.service"), Duration.ZERO).get(0).health()).isEqualTo(expected);
+        assertThat(units.statuses(List.of("x.service"), Duration.ZERO).get(0).health())
+                .isEqualTo(expected);
     }
 
     @Test

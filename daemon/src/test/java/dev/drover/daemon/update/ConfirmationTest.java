@@ -1,29 +1,30 @@
 package dev.drover.daemon.update;
 
-import dev.drover.model.change.Action;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.drover.model.change.Disruption;
-import dev.drover.model.change.DisruptionPolicy;
-import java.time.Duration;
-import java.io.IOException;
-import dev.drover.model.kind.KubeEvent;
-import java.util.List;
-import java.util.Map;
-import dev.drover.model.node.NodeAnnotations;
-import dev.drover.model.node.NodePhase;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.drover.model.node.Safeguards;
-import org.junit.jupiter.api.Test;
-
 import static dev.drover.daemon.update.Configs.config;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.model.change.Action;
+import dev.drover.model.change.Disruption;
+import dev.drover.model.change.DisruptionPolicy;
+import dev.drover.model.kind.KubeEvent;
+import dev.drover.model.node.NodeAnnotations;
+import dev.drover.model.node.NodePhase;
+import dev.drover.model.node.Safeguards;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A change that is not confirmed is undone, and one that is merely unlucky is not blamed. */
 class ConfirmationTest {
     private static final Duration LIMIT = Safeguards.DEFAULT.confirmWithin();
     private static final String FIREWALL = "/etc/nftables.conf";
-    private static final String DROP_ALL = "table inet t { chain out { type filter hook output priority 0; policy drop; } }";
+    private static final String DROP_ALL =
+            "table inet t { chain out { type filter hook output priority 0; policy drop; } }";
     private static final Configs OLD = config().file("/etc/motd", "old").file(FIREWALL, "# open");
     private static final Configs GOOD = config().file("/etc/motd", "new").file(FIREWALL, "# open");
 
@@ -37,12 +38,16 @@ class ConfirmationTest {
     @Test
     void aChangeThatCutsTheNodeOffIsUndoneWhenItsTimeIsUpAndNotBefore() throws IOException {
         List<String> old = node.snapshot();
-        node.roll("bad", bad().service("new.service", "/bin/new").arguments("new=1").user("core", "$6$new", "ssh-ed25519 NEW"));
+        node.roll(
+                "bad",
+                bad().service("new.service", "/bin/new").arguments("new=1").user("core", "$6$new", "ssh-ed25519 NEW"));
 
         assertThat(node.after(LIMIT.minusSeconds(1)).text(FIREWALL)).isEqualTo(DROP_ALL);
         assertThat(node.after(Duration.ofSeconds(1)).state()).isEqualTo("Degraded");
 
-        assertThat(node.reason()).contains("the guard undid it", "15m", "/etc/fresh").endsWith("the previous config is restored");
+        assertThat(node.reason())
+                .contains("the guard undid it", "15m", "/etc/fresh")
+                .endsWith("the previous config is restored");
         assertThat(node.snapshot()).isEqualTo(old);
         assertThat(reboots()).isEqualTo(2);
         assertNoGuard(node);
@@ -59,7 +64,9 @@ class ConfirmationTest {
 
         assertThat(node.cluster.now().phase()).isEqualTo(new NodePhase.Updating(NodePhase.Step.ON_TRIAL));
         assertThat(node.after(LIMIT).state()).isEqualTo("Degraded");
-        assertThat(node.host.log()).filteredOn("restart nftables.service"::equals).hasSize(2);
+        assertThat(node.host.log())
+                .filteredOn("restart nftables.service"::equals)
+                .hasSize(2);
         assertThat(reboots()).isZero();
     }
 
@@ -78,7 +85,8 @@ class ConfirmationTest {
         node.cluster.set(Map.of(NodeAnnotations.CONFIRM_WITHIN, "0s"));
         node.afterWrite = call -> assertNoGuard(node);
 
-        assertThat(node.roll("bad", bad()).after(Duration.ofDays(1)).text(FIREWALL)).isEqualTo(DROP_ALL);
+        assertThat(node.roll("bad", bad()).after(Duration.ofDays(1)).text(FIREWALL))
+                .isEqualTo(DROP_ALL);
         assertThat(reboots()).isOne();
     }
 
@@ -86,7 +94,12 @@ class ConfirmationTest {
     void whatAGuardCannotPutBackGetsNone() {
         node.afterWrite = call -> assertNoGuard(node);
 
-        node.roll("next", config().file("/etc/motd", "old").file(FIREWALL, "# open").extensions("jq").user("core", "$6$new", "ssh-ed25519 NEW"));
+        node.roll(
+                "next",
+                config().file("/etc/motd", "old")
+                        .file(FIREWALL, "# open")
+                        .extensions("jq")
+                        .user("core", "$6$new", "ssh-ed25519 NEW"));
 
         assertThat(node.state()).isEqualTo("Done");
     }
@@ -249,7 +262,8 @@ class ConfirmationTest {
     }
 
     private static void restartInsteadOfReboot(Rig rig, String unit) {
-        rig.cluster.policy = new DisruptionPolicy(Map.of("/etc", List.of(new Action.Restart(unit))), Map.of(), List.of());
+        rig.cluster.policy =
+                new DisruptionPolicy(Map.of("/etc", List.of(new Action.Restart(unit))), Map.of(), List.of());
     }
 
     private int reboots() {

@@ -36,11 +36,15 @@ class JournalTest {
     }
 
     @ParameterizedTest
-@CsvSource({"journal-v1.json", "journal-v2.json"})
- void anUpdateThatAnOlderVersionBeganIsFinishedWithNoRebootAndItsOriginalsComeBack(String journal) throws IOException {
+    @CsvSource({"journal-v1.json", "journal-v2.json"})
+    void anUpdateThatAnOlderVersionBeganIsFinishedWithNoRebootAndItsOriginalsComeBack(String journal)
+            throws IOException {
         node.putUnit("y.service", "");
         List<String> untouched = node.snapshot();
-        stopInMidUpdate(); node.host.guard().uninstall(); node.put(FILE, stored(journal).replace("BOOT", node.host.bootId())); node.restart();
+        stopInMidUpdate();
+        node.host.guard().uninstall();
+        node.put(FILE, stored(journal).replace("BOOT", node.host.bootId()));
+        node.restart();
         node.unitsAreStarting = false;
         node.writes.clear();
 
@@ -112,7 +116,8 @@ class JournalTest {
                                 new Action.Restart("x.service"))),
                 Map.of(),
                 List.of());
-        node.afterWrite = call -> node.unitsAreStarting |= call.equals("restart x.service"); node.roll(
+        node.afterWrite = call -> node.unitsAreStarting |= call.equals("restart x.service");
+        node.roll(
                 "b",
                 config().service("x.service", "/bin/x")
                         .extensions("usbguard")

@@ -1,5 +1,4 @@
 package dev.drover.daemon.update;
-import java.util.function.BooleanSupplier;
 
 import dev.drover.daemon.cluster.Cluster;
 import dev.drover.daemon.cluster.ObservedNode;
@@ -15,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 
 /** One node's annotations, with the controller's side of the protocol. */
 final class MemoryCluster implements Cluster {
@@ -26,9 +26,9 @@ final class MemoryCluster implements Cluster {
     DisruptionPolicy policy = DisruptionPolicy.DEFAULT;
     Optional<ObservedNode> staleView = Optional.empty();
     boolean reachable = true;
- BooleanSupplier cutOff = () -> false;
- Runnable onDisconnect = () -> {};
- private ObservedNode.KubeletReport kubelet = new ObservedNode.KubeletReport(true, "", "");
+    BooleanSupplier cutOff = () -> false;
+    Runnable onDisconnect = () -> {};
+    private ObservedNode.KubeletReport kubelet = new ObservedNode.KubeletReport(true, "", "");
     Runnable afterWrite = () -> {};
     private int attempts;
 
@@ -40,7 +40,8 @@ final class MemoryCluster implements Cluster {
         Map<String, String> annotations = new HashMap<>(now().annotations());
         annotations.putAll(changes);
         annotations.values().removeIf(String::isEmpty);
-        history.add(new ObservedNode(Integer.toString(history.size()), annotations, kubelet)); }
+        history.add(new ObservedNode(Integer.toString(history.size()), annotations, kubelet));
+    }
 
     void kubeletReports(boolean ready, String bootId, String heartbeat) {
         kubelet = new ObservedNode.KubeletReport(ready, bootId, heartbeat);

@@ -1,16 +1,12 @@
 package dev.drover.daemon.update;
 
-import java.time.Duration;
-import dev.drover.daemon.host.Guard;
-import java.util.function.Supplier;
-
-import dev.drover.daemon.host.UnitStatus;
-
 import com.google.common.jimfs.Configuration;
 import com.google.common.jimfs.Jimfs;
 import dev.drover.daemon.directory.DirectoryHost;
+import dev.drover.daemon.host.Guard;
 import dev.drover.daemon.host.Host;
 import dev.drover.daemon.host.ShippedFile;
+import dev.drover.daemon.host.UnitStatus;
 import dev.drover.daemon.host.Units;
 import dev.drover.model.change.Disruption;
 import dev.drover.model.effect.Content;
@@ -22,6 +18,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
@@ -31,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A directory host in memory, its updater, and a controller that grants every request. */
@@ -54,7 +52,9 @@ final class Rig {
             "daemonReload",
             "apply",
             "fetch",
-            "setPasswordHash", "arm", "disarm",
+            "setPasswordHash",
+            "arm",
+            "disarm",
             "reboot");
 
     final Path root;
@@ -93,7 +93,7 @@ final class Rig {
     Rig(Path root) {
         this.root = root;
         host = new DirectoryHost(root, () -> rebootRequested = true);
- cluster.cutOff = host::isCutOff;
+        cluster.cutOff = host::isCutOff;
         restart();
     }
 
@@ -219,8 +219,11 @@ final class Rig {
     /** What the test has the host say, in place of the directory host's own answer. */
     private Optional<Object> stagedAnswer(String method, Object[] arguments) throws IOException {
         if (!units.isEmpty() && method.equals("statuses")) {
-            List<String> names = ((List<?>) arguments[0]).stream().map(String.class::cast).toList();
-            return Optional.of(host.units().statuses(names, Duration.ZERO).stream().map(unit -> units.getOrDefault(unit.name(), unit)).toList());
+            List<String> names =
+                    ((List<?>) arguments[0]).stream().map(String.class::cast).toList();
+            return Optional.of(host.units().statuses(names, Duration.ZERO).stream()
+                    .map(unit -> units.getOrDefault(unit.name(), unit))
+                    .toList());
         }
         Map<String, Supplier<Object>> answers = Map.of(
                 "isSimulated", () -> !real,
@@ -230,7 +233,10 @@ final class Rig {
             return Optional.of(answers.get(method).get());
         }
         if (unitsAreStarting && method.equals("statuses")) {
-            return Optional.of(((List<?>) arguments[0]).stream().map(unit -> UnitStatus.simulated((String) unit, Units.Health.STARTING, true)).toList());
+            return Optional.of(((List<?>) arguments[0])
+                    .stream()
+                            .map(unit -> UnitStatus.simulated((String) unit, Units.Health.STARTING, true))
+                            .toList());
         }
         if (imageHost && method.equals("isInstalled")) {
             List<String> log = host.log();
@@ -249,7 +255,9 @@ final class Rig {
                     if (staged.isPresent()) {
                         return staged.get();
                     }
-                    boolean writing = WRITES.contains(method.getName()) && !(method.getName().equals("disarm") && host.guard().state() != Guard.State.ARMED);
+                    boolean writing = WRITES.contains(method.getName())
+                            && !(method.getName().equals("disarm")
+                                    && host.guard().state() != Guard.State.ARMED);
                     String call = !writing
                             ? ""
                             : method.getName()

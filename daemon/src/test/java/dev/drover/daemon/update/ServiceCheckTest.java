@@ -1,24 +1,24 @@
 package dev.drover.daemon.update;
 
-import dev.drover.model.change.Action;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.drover.model.change.DisruptionPolicy;
-import java.time.Duration;
-import dev.drover.daemon.directory.Faults;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import dev.drover.model.node.NodeAnnotations;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import dev.drover.daemon.host.UnitStatus;
-import dev.drover.daemon.host.Units;
-
 import static dev.drover.daemon.update.Configs.config;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.daemon.directory.Faults;
+import dev.drover.daemon.host.UnitStatus;
+import dev.drover.daemon.host.Units;
+import dev.drover.model.change.Action;
+import dev.drover.model.change.DisruptionPolicy;
+import dev.drover.model.node.NodeAnnotations;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What worked before an update has to work after it. */
 class ServiceCheckTest {
@@ -37,7 +37,8 @@ class ServiceCheckTest {
     void anUntouchedServiceThatFailsAfterTheRebootFailsTheUpdate() throws IOException {
         node.host.faults().inject(Faults.unit(UNIT), 1);
 
-        assertThat(node.roll("a", CHANGE).reason()).isEqualTo("cannot apply a: unit app.service failed; the previous config is restored");
+        assertThat(node.roll("a", CHANGE).reason())
+                .isEqualTo("cannot apply a: unit app.service failed; the previous config is restored");
         assertThat(node.host.disk().exists("/etc/app.conf")).isFalse();
     }
 
@@ -61,7 +62,8 @@ class ServiceCheckTest {
     @Test
     void anIgnoredOneMayFailItsRestart() throws IOException {
         node.cluster.set(Map.of(NodeAnnotations.IGNORE_UNITS, UNIT));
-        node.cluster.policy = new DisruptionPolicy(Map.of("/etc", List.of(new Action.Restart(UNIT))), Map.of(), List.of());
+        node.cluster.policy =
+                new DisruptionPolicy(Map.of("/etc", List.of(new Action.Restart(UNIT))), Map.of(), List.of());
         node.host.faults().inject(Faults.unit(UNIT));
 
         assertThat(node.roll("a", CHANGE).state()).isEqualTo("Done");
@@ -75,7 +77,8 @@ class ServiceCheckTest {
         "FAILED,false,true,''",
         "NOT_STARTED,true,false,unit app.service did not start"
     })
-    void oneThatEndsFailsTheUpdateOnlyIfItWasMeantToStay(Units.Health health, boolean stillEnabled, boolean permanent, String cause) {
+    void oneThatEndsFailsTheUpdateOnlyIfItWasMeantToStay(
+            Units.Health health, boolean stillEnabled, boolean permanent, String cause) {
         node.units.put(UNIT, new UnitStatus(UNIT, Units.Health.FINE, true, true, false, permanent, 0));
         afterTheReboot(new UnitStatus(UNIT, health, stillEnabled, false, false, false, 0));
 
@@ -109,9 +112,11 @@ class ServiceCheckTest {
 
     @Test
     void aLineThatSshdRejectsIsUndoneWithNoReboot() {
-        node.sshdProblem = () -> Optional.of("x.conf line 1: Bad configuration option").filter(text -> Files.exists(node.root.resolve("etc/ssh/x.conf")));
+        node.sshdProblem = () -> Optional.of("x.conf line 1: Bad configuration option")
+                .filter(text -> Files.exists(node.root.resolve("etc/ssh/x.conf")));
 
-        assertThat(node.roll("a", config().file("/etc/ssh/x.conf", "Typo")).reason()).contains("sshd rejects its configuration: x.conf line 1");
+        assertThat(node.roll("a", config().file("/etc/ssh/x.conf", "Typo")).reason())
+                .contains("sshd rejects its configuration: x.conf line 1");
         assertThat(node.host.reboots()).isZero();
     }
 

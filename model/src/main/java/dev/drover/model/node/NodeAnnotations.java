@@ -99,7 +99,7 @@ public final class NodeAnnotations {
 
     public static final String DESIRED_DRAIN = MCO + "desiredDrain";
     /** {@link #REBOOTING} or {@link #ON_TRIAL}. */
- public static final String POST_CONFIG_ACTION = MCO + "post-config-action";
+    public static final String POST_CONFIG_ACTION = MCO + "post-config-action";
     /** The managed paths that differ from the current config, separated by commas. */
     public static final String DRIFT = DROVER + "drift";
     /**
@@ -128,8 +128,8 @@ public final class NodeAnnotations {
     public static final String DEGRADED = "Degraded";
     public static final String UNRECONCILABLE = "Unreconcilable";
 
- public static final String REBOOTING = "Rebooting";
- public static final String ON_TRIAL = "OnTrial";
+    public static final String REBOOTING = "Rebooting";
+    public static final String ON_TRIAL = "OnTrial";
 
     /** A drain request is this, the config's name, a dash and the attempt. */
     public static final String DRAIN_PREFIX = "drain-";

@@ -44,8 +44,9 @@ public sealed interface NodePhase {
         /** Drained, and being changed or verified. */
         APPLYING,
         REBOOTING,
- /** The change is coming into force, and is not verified and confirmed yet. */
- ON_TRIAL, UNCORDONING,
+        /** The change is coming into force, and is not verified and confirmed yet. */
+        ON_TRIAL,
+        UNCORDONING,
         /** The MCO's daemon says Degraded, and tries again by itself. Most causes pass. */
         RETRYING
     }
@@ -99,8 +100,12 @@ public sealed interface NodePhase {
         if (node.apply(STATE).isEmpty()) {
             return Step.UNANSWERED;
         }
-        if (node.apply(POST_CONFIG_ACTION).equals(NodeAnnotations.REBOOTING)) { return Step.REBOOTING; }
- if (node.apply(POST_CONFIG_ACTION).equals(NodeAnnotations.ON_TRIAL)) { return Step.ON_TRIAL; }
+        if (node.apply(POST_CONFIG_ACTION).equals(NodeAnnotations.REBOOTING)) {
+            return Step.REBOOTING;
+        }
+        if (node.apply(POST_CONFIG_ACTION).equals(NodeAnnotations.ON_TRIAL)) {
+            return Step.ON_TRIAL;
+        }
         String request = node.apply(DESIRED_DRAIN);
         if (!request.endsWith(node.apply(ATTEMPT))) {
             return Step.WORKING;

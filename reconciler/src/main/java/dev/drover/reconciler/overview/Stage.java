@@ -13,8 +13,8 @@ public enum Stage {
     DRAINING("Draining"),
     REBOOTING("Rebooting"),
     /** Changed, and not yet verified and confirmed. */
- ON_TRIAL("OnTrial"),
- /** Drained, and being changed. */
+    ON_TRIAL("OnTrial"),
+    /** Drained, and being changed. */
     APPLYING("Applying"),
     UNCORDONING("Uncordoning"),
     /** Fetching what it needs, or applying a change that needs no drain. */
@@ -54,7 +54,7 @@ public enum Stage {
             case APPLYING -> APPLYING;
             case REBOOTING -> REBOOTING;
             case ON_TRIAL -> ON_TRIAL;
- case UNCORDONING -> UNCORDONING;
+            case UNCORDONING -> UNCORDONING;
             case RETRYING -> FAILED;
         };
     }

@@ -32,8 +32,8 @@ final class Machines {
                 .allMatch(path -> Files.exists(path) && Disk.read(path).contains(text));
     }
 
-    boolean untouched() {
-        return named("").allMatch(node -> since(node).isEmpty());
+    long touched() {
+        return named("").filter(node -> !since(node).isEmpty()).count();
     }
 
     private Stream<SimulatedNode> named(String prefix) {

@@ -17,11 +17,14 @@ import dev.drover.sandbox.Seed;
 import dev.drover.sandbox.git.Clone;
 import dev.drover.sandbox.node.Outages;
 import dev.drover.sandbox.process.Disk;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Drover's story in five scenes. Each claim is checked against the nodes, the API server or the repository. */
+/** Drover's story in six scenes. Each claim is checked against the nodes, the API server or the repository. */
 public final class Tour {
     private static final String ALL = "";
     private static final int NODES_PER_POOL = 3;
@@ -37,6 +40,32 @@ public final class Tour {
                 machineconfiguration.openshift.io/role: %1$s
             spec:
               extensions: [usbguard, kerberos, kernel-devel, sandboxed-containers]
+            """;
+
+    private static final String FIREWALL = """
+            apiVersion: machineconfiguration.openshift.io/v1
+            kind: MachineConfig
+            metadata:
+              name: 70-worker-firewall
+              labels:
+                machineconfiguration.openshift.io/role: worker
+            spec:
+              config:
+                ignition: {version: 3.4.0}
+                storage:
+                  files:
+                    - path: /etc/nftables.conf
+                      contents:
+                        source: data:,%s
+            """.formatted(URLEncoder.encode(
+                    "table inet filter { chain out { type filter hook output priority 0; policy drop; } }",
+                    StandardCharsets.UTF_8)
+            .replace("+", "%20"));
+    private static final String SHORT_TRIAL = """
+            apiVersion: drover.dev/v1
+            kind: RolloutPolicy
+            metadata: {name: short-trial}
+            spec: {confirmWithin: 2s}
             """;
 
     private final Sandbox sandbox;
@@ -68,6 +97,7 @@ public final class Tour {
             tour.aPushTurnsGreen();
             tour.aSmallChangeRebootsNothing();
             tour.aBadCommitTouchesNothing();
+            tour.aNodeThatIsCutOffComesBack();
             tour.aLoopIsHeld();
         }
         screen.heading("Try it by hand");
@@ -148,11 +178,36 @@ public final class Tour {
                 configs().equals(configs),
                 "no MachineConfig was changed or deleted, not even by the commit's valid half");
         stage.showStatus(stage.watchUntil(SUCCESS, stage.revert(bad)));
-        stage.claim(machines.untouched(), "no node noticed either commit");
+        stage.claim(machines.touched() == 0, "no node noticed either commit");
+    }
+
+    private void aNodeThatIsCutOffComesBack() {
+        screen.heading("5. A node that a change cuts off comes back by itself");
+        screen.say("""
+                This firewall drops everything, so the node can no longer hear of a revert.
+                Its guard would wait 15 minutes. For the tour, it waits 2 seconds.""");
+        sandbox.workingCopy().write("policy/trial.yaml", SHORT_TRIAL);
+        edit(
+                "policy/disruption.yaml",
+                "    files:\n",
+                "    files:\n      - {path: /etc/nftables.conf, actions: [{type: Restart, restart: {serviceName: nftables.service}}]}\n");
+        stage.watchUntil(SUCCESS, stage.push("Shorten the trial, and reload firewalls in place"));
+        Machines machines = machines();
+        sandbox.workingCopy().write("workers/firewall.yaml", FIREWALL);
+        String bad = stage.push("Tighten the firewall");
+        stage.showStatus(stage.watchUntil(FAILURE, bad));
+        stage.claim(
+                sandbox.nodes().stream()
+                        .noneMatch(node -> node.host().isCutOff() || Files.exists(node.file("/etc/nftables.conf"))),
+                "the worker removed the file, restarted its firewall, and is in contact again");
+        stage.showStatus(stage.watchUntil(SUCCESS, stage.revert(bad)));
+        stage.claim(
+                machines.touched() == 1 && machines.eachRebooted(ALL, 0),
+                "no second node was touched, and none rebooted");
     }
 
     private void aLoopIsHeld() {
-        screen.heading("5. A runaway loop is held after one round trip");
+        screen.heading("6. A runaway loop is held after one round trip");
         screen.say("""
                 A script adds a config whenever the pools are up to date, and then removes it again.
                 Under OpenShift's Machine Config Operator alone, this reboots a cluster without end.""");

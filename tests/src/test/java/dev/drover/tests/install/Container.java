@@ -19,7 +19,7 @@ final class Container implements AutoCloseable {
     private final String name;
     private final Path root;
     private final Path outside;
- private final Process apiSocket;
+    private final Process apiSocket;
     private final PowerSupply power;
 
     /**
@@ -115,7 +115,10 @@ final class Container implements AutoCloseable {
 
     /** Runs a script inside, and returns its output. */
     String sh(String script) {
-        return Shell.run("nsenter", "--target", init().pid(),
+        return Shell.run(
+                "nsenter",
+                "--target",
+                init().pid(),
                 "--all",
                 "env",
                 "-i",
@@ -136,7 +139,14 @@ final class Container implements AutoCloseable {
     /** What the daemon and its guard have logged, over all boots. */
     String daemonLog() {
         return Shell.run(
-                "journalctl", "--no-pager", "--directory", root.resolve("var/log/journal"), "--unit", "drover-daemon", "--unit", "drover-guard");
+                "journalctl",
+                "--no-pager",
+                "--directory",
+                root.resolve("var/log/journal"),
+                "--unit",
+                "drover-daemon",
+                "--unit",
+                "drover-guard");
     }
 
     private String console() {

@@ -1,22 +1,22 @@
 package dev.drover.tests.install;
 
-import org.junit.jupiter.api.AfterEach;
-import dev.drover.tests.faults.Alarms;
-import org.junit.jupiter.api.BeforeEach;
-import java.time.Duration;
-import java.io.IOException;
-import dev.drover.tests.harness.Kind;
-import java.util.List;
-import dev.drover.model.node.NodeAnnotations;
-import dev.drover.tests.harness.OnCluster;
-import dev.drover.sandbox.node.SimulatedNode;
-import org.junit.jupiter.api.Test;
-import dev.drover.tests.harness.World;
-
 import static dev.drover.tests.install.SingleHost.file;
 import static dev.drover.tests.install.SingleHost.files;
 import static dev.drover.tests.install.SingleHost.ignition;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.model.node.NodeAnnotations;
+import dev.drover.sandbox.node.SimulatedNode;
+import dev.drover.tests.faults.Alarms;
+import dev.drover.tests.harness.Kind;
+import dev.drover.tests.harness.OnCluster;
+import dev.drover.tests.harness.World;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** {@code mvn verify -Phosts}: the guard and the verification, on a real host that goes first in a pool of two. */
 @OnCluster
@@ -69,8 +69,10 @@ class GuardHostsIT {
     @Test
     void withNoDaemonAPowerCutAndANoexecVarTheGuardPutsEveryKindOfEntryBack() {
         host.container().write("usr/local/bin/inventory", INVENTORY);
-        host.container().write("etc/systemd/system/drover-daemon.service.d/inventory.conf",
-                "[Service]\nExecStartPre=/bin/sh -c 'sh /usr/local/bin/inventory >/run/inventory'\n");
+        host.container()
+                .write(
+                        "etc/systemd/system/drover-daemon.service.d/inventory.conf",
+                        "[Service]\nExecStartPre=/bin/sh -c 'sh /usr/local/bin/inventory >/run/inventory'\n");
         host.container().write("etc/fstab", "/var /var none bind,noexec 0 0\n");
         host.sh("""
                 mkdir /srv/t; cd /srv/t; echo old >tool; echo mine >private; install -d -m 2750 -o daemon shared
@@ -88,8 +90,11 @@ class GuardHostsIT {
                 storage: {files: [%s, %s, %s, %s, {path: /srv/t/private, mode: 0600, overwrite: false}],
                   directories: [{path: /srv/t/shared, mode: 0700, user: {id: 0}}], links: [{path: /srv/t/link, target: other, overwrite: true}]},
                 systemd: {units: [{name: drover-daemon.service, mask: true}, {name: ssh.service, enabled: false},
-                  {name: new.service, enabled: true, contents: "[Service]\\nExecStart=/bin/sleep infinity\\n[Install]\\nWantedBy=basic.target"}]}"""
-                .formatted(network("always-down"), file(AWKWARD, "new"), file("/srv/t/tool", "new"), file("/srv/t/new/deep/file", "new")));
+                  {name: new.service, enabled: true, contents: "[Service]\\nExecStart=/bin/sleep infinity\\n[Install]\\nWantedBy=basic.target"}]}""".formatted(
+                        network("always-down"),
+                        file(AWKWARD, "new"),
+                        file("/srv/t/tool", "new"),
+                        file("/srv/t/new/deep/file", "new")));
         String cause = failsAndIsReverted(bad, good, () -> {
             World.await("the reboot").until(() -> host.container().reboots() == 1);
             host.container().awaitBoot();
@@ -97,7 +102,8 @@ class GuardHostsIT {
         });
 
         assertThat(cause).contains("the guard undid it");
-        assertThat(host.sh("cat /run/inventory").lines()).containsExactlyElementsOf(before.lines().toList());
+        assertThat(host.sh("cat /run/inventory").lines())
+                .containsExactlyElementsOf(before.lines().toList());
         assertThat(host.container().reboots()).isEqualTo(2);
     }
 
@@ -121,7 +127,8 @@ class GuardHostsIT {
         host.join("");
         String good = ignition("storage: {}");
 
-        assertThat(failsAndIsReverted(ignition(files(file("/etc/ssh/sshd_config.d/x.conf", "PermitRotLogin no\n"))), good, () -> {}))
+        assertThat(failsAndIsReverted(
+                        ignition(files(file("/etc/ssh/sshd_config.d/x.conf", "PermitRotLogin no\n"))), good, () -> {}))
                 .contains("sshd rejects its configuration", "PermitRotLogin");
         assertThat(host.container().reboots()).isZero();
         assertThat(failsAndIsReverted(ignition(files(file("/etc/loop.conf", "x"))), good, () -> {}))
@@ -193,7 +200,10 @@ class GuardHostsIT {
     }
 
     private void awaitLogged(String text) {
-        World.await(text).pollInterval(Duration.ofSeconds(1)).atMost(Duration.ofMinutes(4)).ignoreExceptions()
+        World.await(text)
+                .pollInterval(Duration.ofSeconds(1))
+                .atMost(Duration.ofMinutes(4))
+                .ignoreExceptions()
                 .until(() -> host.container().daemonLog().contains(text));
     }
 
@@ -218,11 +228,18 @@ class GuardHostsIT {
     }
 
     private void assertNothingIsLeft() {
-        assertThat(world.list(Kind.NODE)).noneMatch(node -> node.at("/spec/unschedulable").asBoolean());
-        assertThat(host.sh("find /etc /run /var/lib/drover -name 'drover-guard*' -o -name guard; pgrep -f 'guar[d][.]sh' || true")).isEmpty();
+        assertThat(world.list(Kind.NODE))
+                .noneMatch(node -> node.at("/spec/unschedulable").asBoolean());
+        assertThat(
+                        host.sh(
+                                "find /etc /run /var/lib/drover -name 'drover-guard*' -o -name guard; pgrep -f 'guar[d][.]sh' || true"))
+                .isEmpty();
     }
 
     private static String network(String policy) {
-        return file(NETWORK_FILE, "[Match]\nName=lo\n[Link]\nActivationPolicy=" + policy + "\n[Network]\nKeepConfiguration=yes\nAddress=127.0.0.1/8\n");
+        return file(
+                NETWORK_FILE,
+                "[Match]\nName=lo\n[Link]\nActivationPolicy=" + policy
+                        + "\n[Network]\nKeepConfiguration=yes\nAddress=127.0.0.1/8\n");
     }
 }

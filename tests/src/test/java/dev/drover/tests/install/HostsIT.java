@@ -93,7 +93,7 @@ class HostsIT {
         Clone git = world.git();
         String start = git.write("disruption.yaml", RESTART_ONLY).push("Start");
         world.follow();
- world.apply(Yaml.policy("brief", "verify: {stableFor: 1s}"));
+        world.apply(Yaml.policy("brief", "verify: {stableFor: 1s}"));
         world.spawnAs(world.installation().reconciler(), "run", "--listen", "127.0.0.1:0");
         awaitGreen(world, start);
         everyHostHasRebooted(0);

@@ -1,7 +1,6 @@
 package dev.drover.tests.install;
 
 import dev.drover.tests.harness.World;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.TimeUnit;
@@ -13,7 +12,7 @@ final class PowerSupply implements AutoCloseable {
     private Process process;
     private int reboots;
     private boolean off;
- private boolean cycling;
+    private boolean cycling;
 
     PowerSupply(ProcessBuilder machine, int rebootExit) {
         this.machine = machine;

@@ -45,14 +45,15 @@ final class SingleHost {
                         """.formatted(disruptionPolicy.replace("\n", " ")))
                 .push("Start");
         world.follow();
- safeguards("verify: {stableFor: 1s}");
+        safeguards("verify: {stableFor: 1s}");
         world.spawnAs(world.installation().reconciler(), "run", "--listen", "127.0.0.1:0");
         assertThat(awaitEnd(start)).startsWith("success");
     }
 
     /** Sets the policy's {@code confirmWithin} and {@code verify}, in flow style. No rule of time holds a commit. */
     void safeguards(String fields) {
-        world.apply(Yaml.policy("safeguards", "{rateLimit: {rollouts: 1, per: 0s}, flapping: {within: 0s}, " + fields + "}"));
+        world.apply(Yaml.policy(
+                "safeguards", "{rateLimit: {rollouts: 1, per: 0s}, flapping: {within: 0s}, " + fields + "}"));
     }
 
     void apply(String spec) {

@@ -1,20 +1,8 @@
 package dev.drover.tests.install;
 
-import java.time.Instant;
-import dev.drover.model.node.NodeAnnotations;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.TestMethodOrder;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.MethodSource;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.drover.model.node.NodeAnnotations;
 import dev.drover.sandbox.cluster.Access;
 import dev.drover.sandbox.cluster.ControlPlane;
 import dev.drover.sandbox.cluster.Installation;
@@ -29,14 +17,23 @@ import dev.drover.tests.harness.World;
 import dev.drover.tests.harness.Yaml;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * {@code mvn verify -Pvm}: deploy/builtin on a one-node cluster whose node is a QEMU guest with a real kubelet. The tests
@@ -79,12 +76,13 @@ class VmIT {
     private Kubectl kubectl;
     private Gitea gitea;
     private Guest guest;
- private String repository;
- private Clone git;
- private DroverProcess reconciler;
+    private String repository;
+    private Clone git;
+    private DroverProcess reconciler;
 
-    @BeforeAll void startCluster(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path folder) {
- dir = folder;
+    @BeforeAll
+    void startCluster(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path folder) {
+        dir = folder;
         System.out.println("Logs are in " + dir);
         admin = resources
                 .add(ControlPlane.start(dir, dir, Map.of("disable-admission-plugins", "")))
@@ -110,7 +108,9 @@ class VmIT {
 
         repository = gitea.createRepository("nodes", true);
         git = Clone.of(gitea.pushUrl(repository, gitea.admin()), dir.resolve("clone"));
-        String start = git.write("policy.yaml", Yaml.policy("patient", "{settle: 0s, progressDeadline: 1h, rateLimit: {rollouts: 1, per: 0s}}"))
+        String start = git.write(
+                        "policy.yaml",
+                        Yaml.policy("patient", "{settle: 0s, progressDeadline: 1h, rateLimit: {rollouts: 1, per: 0s}}"))
                 .write("disruption.yaml", RESTARTS)
                 .push("Start");
         install();
@@ -137,7 +137,10 @@ class VmIT {
     void aPushedKernelArgumentIsBootedAfterOneRebootAndThenMadePermanent() {
         String firstBoot = bootId();
 
-        awaitGreen(repository, git.write("arguments.yaml", Yaml.kernelArguments("50-arguments", "worker", ARGUMENT)).push("Add a kernel argument"));
+        awaitGreen(
+                repository,
+                git.write("arguments.yaml", Yaml.kernelArguments("50-arguments", "worker", ARGUMENT))
+                        .push("Add a kernel argument"));
 
         assertThat(guest.sh("cat /proc/cmdline").split(" ")).containsOnlyOnce(ARGUMENT);
         assertThat(guest.sh("cat /boot/grub/grub.cfg")).contains(ARGUMENT);
@@ -157,7 +160,9 @@ class VmIT {
         });
 
         assertThat(cause).contains("the boot with the new kernel arguments was never confirmed");
-        assertThat(guest.sh("cat /proc/cmdline /boot/grub/grub.cfg")).contains(ARGUMENT).doesNotContain(hang);
+        assertThat(guest.sh("cat /proc/cmdline /boot/grub/grub.cfg"))
+                .contains(ARGUMENT)
+                .doesNotContain(hang);
     }
 
     @ParameterizedTest(name = "{0}")
@@ -178,16 +183,23 @@ class VmIT {
                 Arguments.of("/etc/systemd/system/kubelet.service.d/boot.conf", noKubelet, 2, "kubelet.service"),
                 Arguments.of("/etc/firewall/boot", DROP_ALL, 2, "the guard undid it"),
                 // This one ends in emergency mode.
-                Arguments.of("/etc/fstab", "LABEL=root / ext4 defaults 0 0\n/nowhere /mnt ext4 defaults 0 0\n", 2, "the guard undid it"));
+                Arguments.of(
+                        "/etc/fstab",
+                        "LABEL=root / ext4 defaults 0 0\n/nowhere /mnt ext4 defaults 0 0\n",
+                        2,
+                        "the guard undid it"));
     }
 
     /** Returns the node's reason. */
     private String failsAndIsReverted(String spec, String confirmWithin, int reboots, Runnable meanwhile) {
         kubectl.apply(Yaml.policy("trial", "confirmWithin: " + confirmWithin));
         int before = guest.reboots();
-        String commit = git.write("bad.yaml", Yaml.machineConfig("60-bad", "worker", spec)).push("Break the node");
+        String commit = git.write("bad.yaml", Yaml.machineConfig("60-bad", "worker", spec))
+                .push("Break the node");
         meanwhile.run();
-        await("the end of " + commit).until(() -> gitea.statuses(repository, commit).stream().anyMatch(status -> status.matches("drover/test (failure|success).*")));
+        await("the end of " + commit)
+                .until(() -> gitea.statuses(repository, commit).stream()
+                        .anyMatch(status -> status.matches("drover/test (failure|success).*")));
         String cause = nodes(".metadata.annotations." + NodeAnnotations.REASON.replace(".", "\\."));
         System.out.println(Instant.now() + " " + (guest.reboots() - before) + " reboots: " + cause);
         assertThat(gitea.statuses(repository, commit)).noneMatch(status -> status.startsWith("drover/test success"));
@@ -202,7 +214,10 @@ class VmIT {
 
     private void assertNothingIsLeft() {
         assertThat(nodes(".spec.unschedulable")).isEmpty();
-        assertThat(guest.sh("find /etc/systemd /boot/grub /var/lib/drover -name 'drover-*' -o -name custom.cfg -o -name guard")).isEmpty();
+        assertThat(
+                        guest.sh(
+                                "find /etc/systemd /boot/grub /var/lib/drover -name 'drover-*' -o -name custom.cfg -o -name guard"))
+                .isEmpty();
     }
 
     /** The commit needs the image's Kustomize. */
@@ -217,7 +232,8 @@ class VmIT {
                 repository,
                 git.write("kustomization.yaml", "resources: [policy.yaml, disruption.yaml, arguments.yaml]")
                         .push("Use Kustomize"));
-        kubectl.run("rollout", "status", "deployment/drover-reconciler", "-n", Installation.NAMESPACE, "--timeout=5m"); assertThat(guest.reboots()).isEqualTo(reboots);
+        kubectl.run("rollout", "status", "deployment/drover-reconciler", "-n", Installation.NAMESPACE, "--timeout=5m");
+        assertThat(guest.reboots()).isEqualTo(reboots);
     }
 
     /** The overlay as released, but with no reconciler yet, and with patient probes: an emulated machine is slow. */

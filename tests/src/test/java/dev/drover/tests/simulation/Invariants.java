@@ -135,7 +135,8 @@ final class Invariants {
                             ? host.explains(node.annotation(REASON))
                             : host.isFragile() && node.annotation(REASON).contains(Tree.POISON_UNIT),
                     node.name() + " is Degraded by a passing fault: " + node.annotation(REASON));
-            coverage.saw(node.annotation(REASON).contains("the guard undid") ? "undone by the guard" : "Degraded"); }
+            coverage.saw(node.annotation(REASON).contains("the guard undid") ? "undone by the guard" : "Degraded");
+        }
         if (node.annotation(REASON).contains("will try once more")) {
             coverage.saw("undone in an outage");
         }

@@ -1,12 +1,8 @@
 package dev.drover.tests.simulation;
 
-import java.time.Duration;
-import dev.drover.daemon.host.Guard;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-
 import dev.drover.daemon.cluster.Cluster;
 import dev.drover.daemon.cluster.ObservedNode;
+import dev.drover.daemon.host.Guard;
 import dev.drover.daemon.host.Unavailable;
 import dev.drover.daemon.update.StepResult;
 import dev.drover.daemon.update.Updater;
@@ -17,13 +13,16 @@ import dev.drover.model.effect.NodeConfig;
 import dev.drover.model.kind.KubeEvent;
 import dev.drover.model.render.Renderer;
 import dev.drover.reconciler.state.NodeState;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 
 /** One node: a host, and the real daemon logic on it, behind a stale cache and a bad connection. */
 final class Machine implements Cluster {
     private static final int STEPS_A_TURN = 12;
- private static final int TURNS_IN_AN_OUTAGE = 30;
+    private static final int TURNS_IN_AN_OUTAGE = 30;
 
     final MemoryHost host;
     private final String name;
@@ -52,7 +51,9 @@ final class Machine implements Cluster {
         }
         boolean busy = runOnce();
         // An outage is long, and no boot or crash holds a machine up until it is over.
-        for (int turn = 0; turn < TURNS_IN_AN_OUTAGE && chance.isApiAway() && guardState() != Guard.State.ABSENT; turn++) {
+        for (int turn = 0;
+                turn < TURNS_IN_AN_OUTAGE && chance.isApiAway() && guardState() != Guard.State.ABSENT;
+                turn++) {
             runOnce();
         }
         return busy;
@@ -90,7 +91,9 @@ final class Machine implements Cluster {
         if (!chance.fault(25)) {
             cached = truth();
         }
-        try { renewGuardBetweenTurns(); StepResult progress = StepResult.ADVANCED;
+        try {
+            renewGuardBetweenTurns();
+            StepResult progress = StepResult.ADVANCED;
             for (int steps = 0; steps < STEPS_A_TURN && progress == StepResult.ADVANCED && !chance.fault(10); steps++) {
                 progress = daemon.step();
             }

@@ -1,15 +1,9 @@
 package dev.drover.tests.simulation;
 
-import dev.drover.daemon.journal.JournalStore;
-import dev.drover.daemon.journal.Update;
-
-import java.time.Duration;
-import dev.drover.daemon.host.Guard;
 import dev.drover.daemon.guard.SimulatedGuard;
-import dev.drover.daemon.host.UnitStatus;
-
 import dev.drover.daemon.host.Accounts;
 import dev.drover.daemon.host.Filesystem;
+import dev.drover.daemon.host.Guard;
 import dev.drover.daemon.host.Host;
 import dev.drover.daemon.host.HostDisk;
 import dev.drover.daemon.host.OperatingSystem;
@@ -17,12 +11,16 @@ import dev.drover.daemon.host.OsChange;
 import dev.drover.daemon.host.PackageResolution;
 import dev.drover.daemon.host.RunningKernel;
 import dev.drover.daemon.host.ShippedFile;
+import dev.drover.daemon.host.UnitStatus;
 import dev.drover.daemon.host.Units;
+import dev.drover.daemon.journal.JournalStore;
+import dev.drover.daemon.journal.Update;
 import dev.drover.model.effect.Content;
 import dev.drover.model.effect.Owner;
 import dev.drover.model.effect.PathEntry;
 import dev.drover.model.effect.Unit;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -39,22 +37,23 @@ final class MemoryHost implements Host, HostDisk, Units, OperatingSystem {
     private final SortedSet<String> packages = new TreeSet<>();
     private final Chance chance;
     private final boolean fragile;
- /** Whether the poison takes its network, and not only a unit. */
- private final boolean losesNetwork;
+    /** Whether the poison takes its network, and not only a unit. */
+    private final boolean losesNetwork;
+
     private List<String> nextArguments = List.of("root=/dev/vda");
     private List<Object> booted = List.of();
     private boolean bootedPoison;
     private boolean rebooting;
- private boolean rebootedByGuard;
- private List<String> bootedFiles = List.of();
- private int guardReboots;
+    private boolean rebootedByGuard;
+    private List<String> bootedFiles = List.of();
+    private int guardReboots;
     private int boots;
     private int restarts;
 
     MemoryHost(Chance chance, boolean fragile) {
         this.chance = chance;
         this.fragile = fragile;
- this.losesNetwork = fragile && chance.percent(40);
+        this.losesNetwork = fragile && chance.percent(40);
         put(new PathEntry.Directory("/", 0755, Owner.ROOT));
         put(new PathEntry.Directory(Unit.DIRECTORY, 0755, Owner.ROOT));
         putText("/etc/passwd", "root:x:0:0:root:/root:/bin/sh\n");
@@ -66,7 +65,9 @@ final class MemoryHost implements Host, HostDisk, Units, OperatingSystem {
 
     void boot() {
         putText("/proc/cmdline", String.join(" ", nextArguments));
-        booted = needingBoot(); bootedFiles = files(); bootedPoison = exists(Unit.DIRECTORY + "/" + Tree.POISON_UNIT);
+        booted = needingBoot();
+        bootedFiles = files();
+        bootedPoison = exists(Unit.DIRECTORY + "/" + Tree.POISON_UNIT);
         rebooting = false;
         boots++;
     }
@@ -74,8 +75,6 @@ final class MemoryHost implements Host, HostDisk, Units, OperatingSystem {
     boolean isRebooting() {
         return rebooting;
     }
-
-    
 
     /** Whether the guard may rightly fail an update here: for the poison, or after two outages. */
     boolean explains(String guardsUndo) {
@@ -129,8 +128,8 @@ final class MemoryHost implements Host, HostDisk, Units, OperatingSystem {
     @Override
     public void reboot(String reason) {
         rebooting = true;
- rebootedByGuard = reason.contains("was not confirmed");
- guardReboots += rebootedByGuard ? 1 : 0;
+        rebootedByGuard = reason.contains("was not confirmed");
+        guardReboots += rebootedByGuard ? 1 : 0;
     }
 
     @Override
@@ -246,7 +245,12 @@ final class MemoryHost implements Host, HostDisk, Units, OperatingSystem {
     @Override
     public List<UnitStatus> statuses(List<String> units, Duration stableFor) {
         return units.stream()
-                .map(unit -> UnitStatus.simulated(unit, fragile && !losesNetwork && bootedPoison && unit.equals(Tree.POISON_UNIT) ? Health.FAILED : Health.FINE, true))
+                .map(unit -> UnitStatus.simulated(
+                        unit,
+                        fragile && !losesNetwork && bootedPoison && unit.equals(Tree.POISON_UNIT)
+                                ? Health.FAILED
+                                : Health.FINE,
+                        true))
                 .toList();
     }
 
@@ -305,7 +309,12 @@ final class MemoryHost implements Host, HostDisk, Units, OperatingSystem {
         change.remove().forEach(packages::remove);
         packages.addAll(change.install());
         // The daemon puts packages back after the guard's reboot, and takes no further one for them.
-        if (rebootedByGuard && new JournalStore(this).load().update().filter(Update::undoing).isPresent()) {
+        if (rebootedByGuard
+                && new JournalStore(this)
+                        .load()
+                        .update()
+                        .filter(Update::undoing)
+                        .isPresent()) {
             booted = List.of(booted.get(0), booted.get(1), List.copyOf(packages), booted.get(3));
         }
         change.arguments().ifPresent(line -> nextArguments = line.appliedTo(nextArguments));

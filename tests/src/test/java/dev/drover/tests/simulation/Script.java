@@ -289,7 +289,6 @@ final class Script {
     Script decide() {
         for (int pass = 0; pass < 100; pass++) {
             Effects effects = decider.decide(new Inputs(
-
                     store.state(),
                     source().with(new NodeSecrets(true, Map.copyOf(secrets))),
                     Reporting.UNKNOWN,
