@@ -12,10 +12,12 @@ import dev.drover.tests.harness.Kind;
 import dev.drover.tests.harness.OnCluster;
 import dev.drover.tests.harness.World;
 import dev.drover.tests.harness.Yaml;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Pushes each guide's own examples, and checks what the guide promises. Nodes have a distribution's labels and units only. */
@@ -108,6 +110,36 @@ class GuidesTest {
         assertThat(worker.file(anchor)).doesNotExist();
         assertThat(String.join("\n", actions(worker)) + "\n")
                 .isEqualTo("update-trust\nrestart containerd.service\n".repeat(3));
+    }
+
+    @Test
+    @Tag("thorough")
+    void aKeyringComesFromASecretAndIsRotatedInAFreeze() {
+        SimulatedNode worker = follow("worker-0").get(0);
+        Path keyring = worker.file("/etc/ceph/ceph.client.nodes.keyring");
+        world.closeAfterTest(() -> world.kubectl("-n", "drover-system", "delete", "secret", "ceph"));
+        kubectl("-n", "drover-system", "create", "secret", "generic", "ceph", "--from-literal=keyring=first");
+        kubectl("-n", "drover-system", "label", "secret", "ceph", "drover.dev/for-nodes=true");
+        world.apply(FROZEN);
+
+        Guide.named("secrets").save(world.git(), "Refer to it");
+        world.awaitGreen(checkAndPush());
+        assertThat(keyring).hasContent("first");
+
+        world.apply(world.kubectl(
+                        "-n",
+                        "drover-system",
+                        "create",
+                        "secret",
+                        "generic",
+                        "ceph",
+                        "--from-literal=keyring=second",
+                        "--dry-run=client",
+                        "-o",
+                        "yaml")
+                .out());
+        await("the rotation").untilAsserted(() -> assertThat(keyring).hasContent("second"));
+        assertThat(actions(worker)).isEmpty();
     }
 
     @Test
