@@ -73,6 +73,22 @@
   <build>
     <plugins>
       <plugin>
+        <!-- The end-to-end tests open the page in a browser too. -->
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/Chromium.class</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <!-- Turns the status page's templates into Java, so that no compiler is needed at run time. -->
         <groupId>gg.jte</groupId>
         <artifactId>jte-maven-plugin</artifactId>

@@ -8,9 +8,11 @@
 @param Tone tone
 @param RepositoryView repository
 @param Content body
+@param String outage = ""
+@param boolean home = false
 
 <!doctype html>
-<html lang="en" data-root="${root}">
+<html lang="en" data-home="${home}">
 <head>
   <meta charset="utf-8">
   <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -24,7 +26,8 @@
   @template.icons()
   <header>
     <a class="brand" href="${root}"><svg aria-hidden="true"><use href="#logo"/></svg>Drover</a>
-    <div id="source" data-live>
+    <nav><a href="${root}nodes">Nodes</a><a href="${root}history">History</a></nav>
+    <div id="source">
       @if(repository != null)
         <strong>${repository.clusterName()}</strong>
         <span class="url">${repository.url()}</span>
@@ -35,7 +38,12 @@
     </div>
     <span id="connection" role="status"></span>
   </header>
-  <main>${body}</main>
+  <main>
+    @if(!outage.isEmpty())
+      <div id="outage" class="callout held">@template.icon(Tone.HELD)<p><strong>This may be out of date.</strong> ${outage}</p></div>
+    @endif
+    ${body}
+  </main>
   <script>$unsafe{Assets.SCRIPT}</script>
 </body>
 </html>

@@ -1,11 +1,14 @@
+@import dev.drover.reconciler.overview.Overview
+@import dev.drover.reconciler.web.Page
 @import dev.drover.reconciler.web.Tone
+
 @param String root
 @param String title
 @param String message
+@param Overview overview = null
 
-@template.layout(root = root, title = title, tone = Tone.IDLE, repository = null, body = @`
-  <section id="headline" class="headline idle" data-live>
-    @template.icon(Tone.IDLE)
-    <div><h1>${title}</h1><p>${message}</p></div>
-  </section>
+!{var repository = overview == null ? null : overview.repository();}
+@template.layout(root = root, title = title, tone = Tone.IDLE, repository = repository, body = @`
+  @template.headline(tone = Tone.IDLE, body = @`<h1>${title}</h1><p>${message}</p><p><a class="link" href="${root}">See what the cluster runs now</a></p>`)
+  @if(overview != null)@template.commits(root, Page.first(overview.commits()))@endif
 `)

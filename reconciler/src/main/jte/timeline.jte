@@ -3,11 +3,11 @@
 
 @param java.util.List<TimelineEntry> moments
 
-<section id="timeline" class="card" hidden="${moments.isEmpty()}" data-live>
+<section id="timeline" class="card" hidden="${moments.isEmpty()}">
   <h2>Timeline</h2>
   <ol class="timeline">
     @for(TimelineEntry moment : moments)
-      <li class="${Tone.of(moment.kind()).toString()}"><p>${moment.kind() == TimelineEntry.Kind.SEEN ? "Commit" : "Rollout"} <b>${moment.subject()}</b> ${moment.text()}</p><span class="muted small">@template.time(moment.at())</span></li>
+      <li class="${Tone.of(moment.kind()).toString()}"><p>${moment.noun()} <b>${moment.subject()}</b> ${moment.text()}</p><span class="muted small">@template.time(moment.at())</span></li>
     @endfor
   </ol>
 </section>

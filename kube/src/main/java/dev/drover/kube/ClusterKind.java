@@ -23,7 +23,9 @@ public enum ClusterKind {
     IMAGE_TAG_MIRROR_SET(UnappliedKind.IMAGE_TAG_MIRROR_SET),
     IMAGE_CONTENT_SOURCE_POLICY(UnappliedKind.IMAGE_CONTENT_SOURCE_POLICY),
     /** Only those of Drover's own namespace. */
-    SECRET("Secret", "v1", "namespaces/drover-system/secrets");
+    SECRET("Secret", "v1", "namespaces/drover-system/secrets"),
+    /** Likewise. */
+    CONFIG_MAP("ConfigMap", "v1", "namespaces/drover-system/configmaps");
 
     public static final String MCO_API = "machineconfiguration.openshift.io/v1";
     private static final String DROVER_API = "drover.dev/v1";

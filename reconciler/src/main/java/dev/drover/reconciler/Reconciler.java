@@ -2,6 +2,8 @@ package dev.drover.reconciler;
 
 import dev.drover.kube.KubeApi;
 import dev.drover.model.EngineKind;
+import dev.drover.reconciler.activity.ActivityRecorder;
+import dev.drover.reconciler.activity.ActivityStore;
 import dev.drover.reconciler.decide.Decider;
 import dev.drover.reconciler.engine.Engine;
 import dev.drover.reconciler.engine.builtin.BuiltinEngine;
@@ -12,6 +14,7 @@ import dev.drover.reconciler.kube.cache.ClusterCache;
 import dev.drover.reconciler.kube.client.EngineDetection;
 import dev.drover.reconciler.kube.lease.Election;
 import dev.drover.reconciler.kube.lease.LeaderTerm;
+import dev.drover.reconciler.notify.Notifier;
 import dev.drover.reconciler.run.ReconcileLoop;
 import dev.drover.reconciler.source.Source;
 import dev.drover.reconciler.task.TaskHandlers;
@@ -112,16 +115,17 @@ public final class Reconciler implements AutoCloseable {
     }
 
     private void serve(EngineKind kind) throws InterruptedException, IOException {
-        try (ClusterCache cache = ClusterCache.start(api, kind)) {
+        try (ClusterCache cache = ClusterCache.start(api, kind);
+                ActivityStore activity = ActivityStore.start(api)) {
             cache.awaitSynced();
-            replica.synced(kind, cache);
+            replica.synced(kind, cache, activity);
             try (Election election = Election.join(api, options.identity())) {
                 while (!closed) {
                     LeaderTerm term = election.awaitTerm();
                     replica.elected(term);
                     if (!closed && cache.refresh(term)) {
                         LOG.info("leading as {}, with the {} engine", options.identity(), kind);
-                        lead(kind, cache, term);
+                        lead(kind, cache, activity, term);
                         if (!closed) {
                             LOG.warn("no longer leading: the Lease could not be renewed in time");
                         }
@@ -132,9 +136,12 @@ public final class Reconciler implements AutoCloseable {
     }
 
     /** Nothing made here outlives the term, so a new one starts from the cluster's state alone. */
-    private void lead(EngineKind kind, ClusterCache cache, LeaderTerm term) throws InterruptedException, IOException {
+    private void lead(EngineKind kind, ClusterCache cache, ActivityStore activity, LeaderTerm term)
+            throws InterruptedException, IOException {
         Path folder = options.workDirectory();
         try (ReconcileLoop loop = new ReconcileLoop(api, cache, term, options.clock(), options.ownNode());
+                ActivityRecorder recorder = ActivityRecorder.start(activity, kind, term::valid, options.clock());
+                Notifier notifier = new Notifier(api, activity, term::valid, options.clock(), loop::wake);
                 Source source = new Source(api, kind, folder.resolve("source.git"), options.clock());
                 ForgeService forge = new ForgeService(
                         source,
@@ -153,7 +160,11 @@ public final class Reconciler implements AutoCloseable {
                     new Decider(engine(kind))::decide,
                     cluster -> {
                         forge.observe(cluster.repository());
-                        return new ReconcileLoop.GitState(source.state(cluster.repository()), forge.reporting());
+                        notifier.observe(cluster.repository());
+                        recorder.observe(cluster);
+                        return new ReconcileLoop.GitState(
+                                source.state(cluster.repository()),
+                                forge.reporting().withNotifications(notifier.outcome(recorder.problem())));
                     },
                     new TaskHandlers(api, cache, options.clock(), term::valid, forge::check, source::read));
         }

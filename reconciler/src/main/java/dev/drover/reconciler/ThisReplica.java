@@ -3,6 +3,8 @@ package dev.drover.reconciler;
 import dev.drover.kube.KubeApi;
 import dev.drover.model.EngineKind;
 import dev.drover.model.kind.SecretRef;
+import dev.drover.reconciler.activity.ActivityLog;
+import dev.drover.reconciler.activity.ActivityStore;
 import dev.drover.reconciler.kube.cache.ClusterCache;
 import dev.drover.reconciler.kube.client.ClusterSecrets;
 import dev.drover.reconciler.kube.lease.LeaderTerm;
@@ -21,6 +23,7 @@ final class ThisReplica implements Replica {
     private final BooleanSupplier healthy;
     private volatile EngineKind engine = EngineKind.BUILTIN;
     private volatile Optional<ClusterCache> cache = Optional.empty();
+    private volatile Optional<ActivityStore> activity = Optional.empty();
     private volatile Optional<LeaderTerm> term = Optional.empty();
 
     ThisReplica(KubeApi api, BooleanSupplier healthy) {
@@ -29,7 +32,8 @@ final class ThisReplica implements Replica {
         this.healthy = healthy;
     }
 
-    void synced(EngineKind kind, ClusterCache synced) {
+    void synced(EngineKind kind, ClusterCache synced, ActivityStore store) {
+        activity = Optional.of(store);
         engine = kind;
         cache = Optional.of(synced);
     }
@@ -50,6 +54,11 @@ final class ThisReplica implements Replica {
     @Override
     public Optional<ClusterState> cluster() {
         return cache.map(ClusterCache::snapshot);
+    }
+
+    @Override
+    public Optional<ActivityLog> activity() {
+        return activity.flatMap(ActivityStore::log);
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.drover.model.kind.Condition;
 import dev.drover.model.kind.ConfigRepository;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.text.Text;
+import dev.drover.reconciler.state.CommitMention;
 import dev.drover.reconciler.state.Commits;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +31,7 @@ record Standing(String commit, CommitReport.State state, String description, Lis
         }
         ConfigRepository repository = followed.get();
         List<CommitReport> reports = repository.status().commits();
-        Optional<Whereabouts> found = Whereabouts.of(sha, withoutObservationsOfStopped(repository), rewind.graph());
+        Optional<CommitMention> found = Whereabouts.of(sha, withoutObservationsOfStopped(repository), rewind.graph());
         if (found.isEmpty()) {
             return pending(sha, "not seen yet" + whyUnseen(repository));
         }
@@ -44,16 +45,16 @@ record Standing(String commit, CommitReport.State state, String description, Lis
                 : standing;
     }
 
-    private static Standing of(Whereabouts found, Supplier<List<PoolRollout>> rollouts) {
+    private static Standing of(CommitMention found, Supplier<List<PoolRollout>> rollouts) {
         CommitReport report = found.report();
-        if (found.relation() == Whereabouts.Relation.REMOVED) {
+        if (found.relation() == CommitMention.Relation.REMOVED) {
             return new Standing(
                     found.commit(), CommitReport.State.SUPERSEDED, "a force-push took it off the branch", List.of());
         }
         if (report.state() == CommitReport.State.FAILURE && isBeingRetried(report, rollouts.get())) {
             return pending(found.commit(), "about to be retried");
         }
-        String part = found.relation() == Whereabouts.Relation.PART
+        String part = found.relation() == CommitMention.Relation.PART
                 ? " (as part of " + Commits.abbreviate(report.commit()) + ")"
                 : "";
         return new Standing(found.commit(), report.state(), report.description() + part, report.pools());

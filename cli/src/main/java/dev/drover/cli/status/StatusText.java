@@ -1,21 +1,27 @@
 package dev.drover.cli.status;
 
 import dev.drover.model.kind.ConfigRepository;
+import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.text.Text;
 import dev.drover.reconciler.overview.NodeView;
 import dev.drover.reconciler.overview.Obstacle;
 import dev.drover.reconciler.overview.Overview;
 import dev.drover.reconciler.overview.PoolView;
 import dev.drover.reconciler.overview.RepositoryView;
 import dev.drover.reconciler.overview.RolloutView;
+import dev.drover.reconciler.overview.RunningConfig;
 import dev.drover.reconciler.overview.StrayNode;
 import dev.drover.reconciler.overview.Words;
 import dev.drover.reconciler.state.Commits;
 import dev.drover.reconciler.state.Pause;
+import dev.drover.reconciler.state.PoolPreview;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** What {@code drover status} prints. Its length does not grow with the number of nodes. */
@@ -24,12 +30,18 @@ record StatusText(Overview overview, Instant now) {
     private static final int NODES_IN_DETAIL = 10;
 
     String cluster() {
-        List<String> paragraphs = new ArrayList<>(List.of(repository(), pools()));
-        for (PoolView pool : overview.pools()) {
+        // In Observe mode the pools may not exist yet, and the preview says where their nodes would be.
+        Set<String> previewed =
+                overview.previews().stream().flatMap(PoolPreview::nodes).collect(Collectors.toSet());
+        List<String> paragraphs = new ArrayList<>(List.of(repository(), ChangeText.errors(overview), pools()));
+        for (PoolView pool : poolsInOrder()) {
             pool.obstacles().forEach(obstacle -> paragraphs.add(obstacle(pool, obstacle)));
             paragraphs.add(nodes(pool, NODES_IN_SUMMARY));
         }
-        paragraphs.add(strayNodes(overview.strayNodes()));
+        overview.previews().forEach(preview -> paragraphs.add(ChangeText.preview(preview, NODES_IN_SUMMARY)));
+        paragraphs.add(strayNodes(overview.strayNodes().stream()
+                .filter(node -> !previewed.contains(node.name()))
+                .toList()));
         return join(paragraphs);
     }
 
@@ -37,6 +49,11 @@ record StatusText(Overview overview, Instant now) {
         Table facts = new Table().row("Pool", pool.name() + ": " + pool.state()).row("Nodes", counts(pool));
         if (!pool.target().isEmpty()) {
             facts.row("Target", pool.target());
+        }
+        for (RunningConfig group : pool.running()) {
+            facts.row(
+                    group.equals(pool.running().get(0)) ? "Runs" : "",
+                    (group.words() + " " + group.subject()).strip() + " (" + Text.count(group.nodes(), "node") + ")");
         }
         if (pool.present() != null) {
             facts.row("Rollout", rollout(pool.present()));
@@ -50,6 +67,12 @@ record StatusText(Overview overview, Instant now) {
         addFaults(facts);
         List<String> paragraphs = new ArrayList<>(List.of(facts.toString()));
         pool.obstacles().forEach(obstacle -> paragraphs.add(obstacle(pool, obstacle)));
+        Optional.ofNullable(pool.held())
+                .or(pool::rollout)
+                .filter(rollout -> rollout.phase() != PoolRollout.Phase.SUCCEEDED)
+                .ifPresent(rollout -> paragraphs.add(ChangeText.changes(rollout)));
+        overview.preview(pool.name())
+                .ifPresent(preview -> paragraphs.add(ChangeText.preview(preview, NODES_IN_DETAIL)));
         paragraphs.add(nodes(pool, NODES_IN_DETAIL));
         paragraphs.add(strayNodes(overview.strayNodes().stream()
                 .filter(node -> node.pools().contains(pool.name()))
@@ -95,9 +118,9 @@ record StatusText(Overview overview, Instant now) {
         if (overview.pools().isEmpty()) {
             return "There are no pools yet.\n";
         }
-        Table table =
-                new Table().row("POOL", "STATE", "UPDATED", "UPDATING", "FAILED", "ROLLOUT", "COMMIT", "DISRUPTION");
-        for (PoolView pool : overview.pools()) {
+        Table table = new Table()
+                .row("POOL", "STATE", "UPDATED", "UPDATING", "FAILED", "ROLLOUT", "COMMIT", "DISRUPTION", "RUNS");
+        for (PoolView pool : poolsInOrder()) {
             PoolView.Counts counts = pool.counts();
             Optional<RolloutView> rollout = pool.rollout();
             table.row(
@@ -108,9 +131,24 @@ record StatusText(Overview overview, Instant now) {
                     counts.failed(),
                     rollout.map(RolloutView::name).orElse("-"),
                     rollout.map(RolloutView::commit).map(Commits::abbreviate).orElse("-"),
-                    rollout.map(one -> one.disruption().toString()).orElse("-"));
+                    rollout.map(one -> one.disruption().toString()).orElse("-"),
+                    running(pool));
         }
         return table.toString();
+    }
+
+    private List<PoolView> poolsInOrder() {
+        return overview.pools().stream()
+                .sorted(Comparator.comparing(pool -> !pool.needsPerson()))
+                .toList();
+    }
+
+    private static String running(PoolView pool) {
+        List<String> groups = pool.running().stream()
+                .map(group -> (group.commit() == null ? group.words() : Commits.abbreviate(group.commit()))
+                        + (pool.running().size() > 1 ? " (" + group.nodes() + ")" : ""))
+                .toList();
+        return groups.isEmpty() ? "-" : Text.some(groups, 3);
     }
 
     private static String counts(PoolView pool) {

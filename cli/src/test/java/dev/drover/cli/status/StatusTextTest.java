@@ -37,6 +37,7 @@ class StatusTextTest {
                 Pool     worker: Updating
                 Nodes    0 of 3 updated, 1 updating, 2 waiting, 0 failed; at most 1 unavailable
                 Target   new
+                Runs     an earlier config (3 nodes)
                 Rollout  worker-r4: Progressing, started 30m ago, commit 3f2a1bc, disruption reboot
                 Next     worker-r5: Held, asked for 1h ago, not from Git, disruption reboot
 

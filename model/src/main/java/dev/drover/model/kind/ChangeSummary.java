@@ -17,6 +17,8 @@ public record ChangeSummary(String author, String subject, List<Item> items, int
     /** The verb of an item that is a Secret's key, from which files take a new value. */
     public static final String ROTATED = "rotated";
 
+    public static final ChangeSummary NONE = new ChangeSummary("", "", List.of(), 0);
+
     /**
      * One thing that changes on a node.
      *

@@ -4,6 +4,7 @@ import dev.drover.model.kind.CommitReport;
 import dev.drover.model.kind.CommitReport.State;
 import dev.drover.model.kind.ConfigRepository;
 import dev.drover.reconciler.forge.client.CommitStatus;
+import dev.drover.reconciler.overview.Links;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,9 +21,7 @@ final class CommitStatuses {
      */
     static List<CommitStatus> of(ConfigRepository.Spec spec, CommitReport report, List<String> pending) {
         String overall = "drover/" + spec.clusterName();
-        Optional<String> link = Optional.ofNullable(spec.externalUrl())
-                .filter(url -> !url.isBlank())
-                .map(url -> url.replaceFirst("/+$", "") + "/commits/" + report.commit());
+        Optional<String> link = Links.page(spec, "commits/" + report.commit());
         Map<String, CommitStatus> statuses = new LinkedHashMap<>();
         if (report.state() != State.PENDING) {
             pending.stream()

@@ -3,12 +3,14 @@ package dev.drover.reconciler.overview;
 import dev.drover.model.EngineKind;
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.model.text.Text;
+import dev.drover.reconciler.engine.openshift.McoMessages;
 import dev.drover.reconciler.state.NodeState;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +43,7 @@ public record NodeView(
         String reason = Stream.of(NodeAnnotations.DRAIN_BLOCKED, NodeAnnotations.REASON)
                 .map(node::annotation)
                 .filter(text -> !text.isEmpty())
+                .map(text -> engine == EngineKind.OPENSHIFT ? McoMessages.ofNode(text) : text)
                 .collect(Collectors.joining("; "));
         List<String> drift = Arrays.stream(
                         node.annotation(NodeAnnotations.DRIFT).split(","))
@@ -55,6 +58,27 @@ public record NodeView(
                 stage.updating() || stage == Stage.FAILED ? node.startedAt().orElse(null) : null,
                 node.ready(),
                 Cordon.of(node, engine),
+                drift);
+    }
+
+    /** As it stands with a config that no node has been sent to yet. */
+    NodeView awaiting(String target) {
+        if (stage == Stage.UNMANAGED) {
+            return this;
+        }
+        boolean atRest = stage == Stage.UPDATED || stage == Stage.WAITING;
+        String earlier = atRest
+                ? reason
+                : stage.toString().toLowerCase(Locale.ROOT) + " in an earlier rollout"
+                        + (reason.isEmpty() ? "" : ": " + reason);
+        return new NodeView(
+                name,
+                atRest && config.equals(target) ? Stage.UPDATED : Stage.WAITING,
+                config,
+                earlier,
+                null,
+                ready,
+                cordon,
                 drift);
     }
 

@@ -5,10 +5,12 @@ import dev.drover.model.kind.PoolRollout;
 import dev.drover.policy.Rule;
 import dev.drover.reconciler.state.LivePool;
 import dev.drover.reconciler.state.Pause;
+import dev.drover.reconciler.state.PauseNote;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +31,9 @@ public record Obstacle(
         String advice) {
     private static final String PAUSED = Rule.PAUSE.reason();
 
-    private static final Pattern HELD_PREFIX = Pattern.compile("^(\\d+/\\d+ nodes; )?held: ");
+    private static final Set<String> WAITS_FOR_PERSON = Set.of(
+            PAUSED, Rule.APPROVAL.reason(), Rule.LOST_NODES.reason(), Rule.INVALID_OBJECT.reason(), "MaxUnavailable");
+    private static final Pattern HELD_PREFIX = Pattern.compile("^(\\d+/\\d+ nodes[^;]*; )?held: ");
 
     static List<Obstacle> of(LivePool pool, PoolRollouts rollouts) {
         List<Obstacle> obstacles = new ArrayList<>();
@@ -38,7 +42,7 @@ public record Obstacle(
         Optional<Obstacle> pause = pause(pool);
         pause.ifPresent(obstacles::add);
         Stream.concat(rollouts.unfinished().or(rollouts::failed).stream(), rollouts.held().stream())
-                .map(Obstacle::of)
+                .flatMap(Obstacle::of)
                 .filter(obstacle -> !obstacle.rule.isEmpty() && !(pause.isPresent() && obstacle.rule.equals(PAUSED)))
                 .filter(obstacle ->
                         invalid.filter(same -> same.rule.equals(obstacle.rule)).isEmpty())
@@ -53,15 +57,33 @@ public record Obstacle(
                 && Rule.withReason(rule).isPresent();
     }
 
-    private static Obstacle of(PoolRollout rollout) {
+    /** Whether time alone will not end it, and there is something for a person to do. */
+    public boolean needsPerson() {
+        return failure || WAITS_FOR_PERSON.contains(rule);
+    }
+
+    private static Stream<Obstacle> of(PoolRollout rollout) {
         PoolRollout.Status status = rollout.status();
-        return new Obstacle(
-                status.reportsFailure() || Rule.denies(status.reason()),
-                rollout.name(),
-                status.reason(),
-                HELD_PREFIX.matcher(status.message()).replaceFirst(""),
-                status.until(),
-                status.advice());
+        return Stream.concat(
+                Stream.of(new Obstacle(
+                        status.reportsFailure() || Rule.denies(status.reason()),
+                        rollout.name(),
+                        status.reason(),
+                        withoutPrefix(status.message()),
+                        status.until(),
+                        status.advice())),
+                status.otherHolds().stream()
+                        .map(hold -> new Obstacle(
+                                false,
+                                rollout.name(),
+                                hold.reason(),
+                                withoutPrefix(hold.message()),
+                                hold.until(),
+                                hold.advice())));
+    }
+
+    private static String withoutPrefix(String message) {
+        return HELD_PREFIX.matcher(message).replaceFirst("");
     }
 
     private static Optional<Obstacle> invalid(LivePool pool) {
@@ -92,7 +114,10 @@ public record Obstacle(
                         false,
                         null,
                         PAUSED,
-                        "an administrator paused the pool",
+                        PauseNote.of(pool)
+                                .map(note -> note.by() + " paused the pool at " + Words.time(note.at())
+                                        + (note.reason().isEmpty() ? "" : ": " + note.reason()))
+                                .orElse("an administrator paused the pool"),
                         null,
                         "run: drover resume " + pool.name()));
             case GIT ->

@@ -6,6 +6,7 @@ import dev.drover.model.kind.PoolRollout;
 import dev.drover.reconciler.state.LivePool;
 import dev.drover.reconciler.state.NodeState;
 import dev.drover.reconciler.state.Pause;
+import dev.drover.reconciler.state.PauseNote;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxUnavailable as a number of nodes
  * @param present the last rollout that was admitted, finished or not
  * @param held the rollout that waits to be admitted
+ * @param pausedBy set while a pause by {@code drover pause} lasts
  */
 public record PoolView(
         String name,
@@ -35,7 +37,9 @@ public record PoolView(
         @Nullable RolloutView held,
         List<Obstacle> obstacles,
         Counts counts,
-        List<NodeView> nodes) {
+        List<NodeView> nodes,
+        List<RunningConfig> running,
+        @Nullable PauseNote pausedBy) {
 
     /** The pool in a word. */
     public enum State {
@@ -74,7 +78,8 @@ public record PoolView(
         }
     }
 
-    static PoolView of(LivePool pool, List<NodeState> members, PoolRollouts rollouts, EngineKind engine) {
+    static PoolView of(LivePool pool, List<NodeState> members, List<PoolRollout> all, EngineKind engine) {
+        PoolRollouts rollouts = PoolRollouts.of(pool.name(), all);
         String target = pool.target().name();
         String goal = goal(target, rollouts, engine);
         List<NodeView> nodes = members.stream()
@@ -97,7 +102,9 @@ public record PoolView(
                 rollouts.held().map(RolloutView::of).orElse(null),
                 obstacles,
                 counts,
-                nodes);
+                nodes,
+                RunningConfig.of(pool, nodes, all, engine),
+                PauseNote.of(pool).filter(PauseNote::paused).orElse(null));
     }
 
     /** The config that a finished node runs. None must look finished while a change waits for it. */
@@ -135,6 +142,38 @@ public record PoolView(
             return State.FAILED;
         }
         return counts.updated() == counts.nodes() ? State.UPDATED : State.OUTDATED;
+    }
+
+    /** The pool as the present or the held rollout sees it: with that one's obstacles and progress, and no other's. */
+    public PoolView seenFrom(RolloutView rollout) {
+        List<Obstacle> own = obstacles.stream()
+                .filter(obstacle -> obstacle.rollout() == null || rollout.name().equals(obstacle.rollout()))
+                .toList();
+        if (!rollout.equals(held)) {
+            return new PoolView(
+                    name, state, target, maxUnavailable, pause, present, null, own, counts, nodes, running, pausedBy);
+        }
+        List<NodeView> waiting = rollout.to().equals(rollout.from()) && rollout.commit() == null
+                ? nodes
+                : nodes.stream().map(node -> node.awaiting(rollout.to())).toList();
+        State notStarted = pause.deliberate() ? State.PAUSED : State.HELD;
+        return new PoolView(
+                name,
+                own.stream().anyMatch(Obstacle::failure) ? State.FAILED : notStarted,
+                target,
+                maxUnavailable,
+                pause,
+                null,
+                held,
+                own,
+                Counts.of(waiting),
+                waiting,
+                running,
+                pausedBy);
+    }
+
+    public boolean needsPerson() {
+        return obstacles.stream().anyMatch(Obstacle::needsPerson);
     }
 
     /** The rollout that the counts are about: the present one until it has ended, then any that is held. */

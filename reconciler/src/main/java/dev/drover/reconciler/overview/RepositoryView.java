@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param url without credentials
  * @param applied the commit whose objects are in the cluster, or null before the first
+ * @param commitsUrl followed by a commit's id, the address of its page on the forge
  */
 public record RepositoryView(
         String url,
@@ -21,7 +22,8 @@ public record RepositoryView(
         ConfigRepository.Mode mode,
         EngineKind engine,
         @Nullable String applied,
-        List<Condition> conditions) {
+        List<Condition> conditions,
+        @Nullable String commitsUrl) {
     private static final Pattern CREDENTIALS = Pattern.compile("(?<=://).*@|\\?.*");
 
     static RepositoryView of(ConfigRepository repository, EngineKind engine) {
@@ -35,7 +37,8 @@ public record RepositoryView(
                 spec.mode(),
                 engine,
                 applied == null ? null : applied.commit(),
-                repository.status().conditions());
+                repository.status().conditions(),
+                Links.commitsOnForge(spec).orElse(null));
     }
 
     /** The conditions that report a fault. Degraded is left out where it repeats another condition, or a pool's failure. */

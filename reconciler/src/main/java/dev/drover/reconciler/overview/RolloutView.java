@@ -40,11 +40,16 @@ public record RolloutView(
         PoolRollout.@Nullable Decision approval,
         PoolRollout.@Nullable Waiver override,
         int retries,
-        PoolRollout.@Nullable Upgrade upgrade) {
+        PoolRollout.@Nullable Upgrade upgrade,
+        String author,
+        String subject,
+        List<ChangeSummary.Item> changes,
+        int omittedChanges) {
 
     static RolloutView of(PoolRollout rollout) {
         PoolRollout.Spec spec = rollout.spec();
         PoolRollout.Status status = rollout.status();
+        ChangeSummary summary = Objects.requireNonNullElse(spec.summary(), ChangeSummary.NONE);
         return new RolloutView(
                 rollout.name(),
                 spec.pool(),
@@ -68,7 +73,11 @@ public record RolloutView(
                 spec.approval(),
                 spec.override(),
                 spec.retries(),
-                spec.upgrade());
+                spec.upgrade(),
+                summary.author(),
+                summary.subject(),
+                summary.items(),
+                summary.omitted());
     }
 
     public static List<RolloutView> newestFirst(List<PoolRollout> rollouts) {
@@ -80,6 +89,10 @@ public record RolloutView(
                         .thenComparing(PoolRollout::name))
                 .map(RolloutView::of)
                 .toList();
+    }
+
+    public ChangeSummary summary() {
+        return new ChangeSummary(author, subject, changes, omittedChanges);
     }
 
     /** When a node last finished; before that, when the rollout started or was asked for. */

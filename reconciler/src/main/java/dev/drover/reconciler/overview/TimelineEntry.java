@@ -2,23 +2,29 @@ package dev.drover.reconciler.overview;
 
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.text.Text;
+import dev.drover.reconciler.activity.Activity;
+import dev.drover.reconciler.activity.ActivityLog;
 import dev.drover.reconciler.state.Commits;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
  * One entry of the timeline.
  *
- * @param subject a rollout's name, or an abbreviated commit
+ * @param subject the name of a rollout or a pool, or an abbreviated commit
  */
 public record TimelineEntry(Instant at, Kind kind, String subject, String text) {
     /** In the order in which they follow each other within a second. */
     public enum Kind {
         SEEN,
         REQUESTED,
+        PAUSED,
+        RESUMED,
         STEERED,
         STARTED,
         SUCCEEDED,
@@ -27,15 +33,61 @@ public record TimelineEntry(Instant at, Kind kind, String subject, String text) 
     }
 
     /** What happened to the commits and rollouts of an overview, newest first. */
-    public static List<TimelineEntry> timeline(Overview overview) {
+    public static List<TimelineEntry> timeline(Overview overview, ActivityLog log) {
         Stream<TimelineEntry> seen = overview.commits().stream()
                 .map(commit -> new TimelineEntry(
                         commit.seenAt(), Kind.SEEN, Commits.abbreviate(commit.commit()), "seen: " + commit.subject()));
-        return Stream.concat(seen, overview.history().stream().flatMap(rollout -> of(rollout).stream()))
+        Stream<TimelineEntry> logged = log.entries().flatMap(entry -> of(entry, overview).stream());
+        return Stream.of(seen, overview.history().stream().flatMap(rollout -> of(rollout).stream()), logged)
+                .flatMap(Function.identity())
                 .sorted(Comparator.comparing((TimelineEntry moment) -> moment.at.getEpochSecond())
                         .thenComparing(TimelineEntry::kind)
                         .reversed())
                 .toList();
+    }
+
+    public boolean isAboutPause() {
+        return kind == Kind.PAUSED || kind == Kind.RESUMED;
+    }
+
+    /** What the subject is. */
+    public String noun() {
+        return switch (kind) {
+            case SEEN -> "Commit";
+            case PAUSED, RESUMED -> "Pool";
+            default -> "Rollout";
+        };
+    }
+
+    /** What only the log remembers. */
+    private static Optional<TimelineEntry> of(Activity entry, Overview overview) {
+        return switch (entry.type()) {
+            case PAUSED -> Optional.of(new TimelineEntry(entry.at(), Kind.PAUSED, entry.pool(), deed("paused", entry)));
+            case RESUMED ->
+                Optional.of(new TimelineEntry(entry.at(), Kind.RESUMED, entry.pool(), deed("resumed", entry)));
+            case RETRIED ->
+                rolloutOf(entry, overview)
+                        .map(rollout ->
+                                new TimelineEntry(entry.at(), Kind.STEERED, rollout.name(), deed("retried", entry)));
+            case FAILED ->
+                rolloutOf(entry, overview)
+                        .filter(rollout -> !entry.at().equals(rollout.finishedAt()))
+                        .map(rollout ->
+                                new TimelineEntry(entry.at(), Kind.FAILED, rollout.name(), deed("failed", entry)));
+            default -> Optional.empty();
+        };
+    }
+
+    private static Optional<RolloutView> rolloutOf(Activity entry, Overview overview) {
+        return overview.history().stream()
+                .filter(rollout -> entry.isOf(rollout.name(), rollout.requestedAt()))
+                .findFirst();
+    }
+
+    private static String deed(String verb, Activity entry) {
+        return verb
+                + (entry.by().isEmpty() ? "" : " by " + entry.by())
+                + (entry.message().isEmpty() ? "" : ": " + entry.message());
     }
 
     private static List<TimelineEntry> of(RolloutView rollout) {

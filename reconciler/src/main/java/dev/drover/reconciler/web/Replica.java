@@ -2,6 +2,7 @@ package dev.drover.reconciler.web;
 
 import dev.drover.model.EngineKind;
 import dev.drover.model.kind.SecretRef;
+import dev.drover.reconciler.activity.ActivityLog;
 import dev.drover.reconciler.source.access.AccessException;
 import dev.drover.reconciler.state.ClusterState;
 import java.util.Optional;
@@ -13,6 +14,9 @@ public interface Replica {
 
     /** Empty until the cluster has been read. */
     Optional<ClusterState> cluster();
+
+    /** Empty until the log has been read. */
+    Optional<ActivityLog> activity();
 
     /** Why that state is not being kept up to date just now. */
     Optional<String> outage();

@@ -2,6 +2,7 @@ package dev.drover.reconciler.web;
 
 import dev.drover.model.kind.CommitReport;
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.node.PreviewResult;
 import dev.drover.reconciler.overview.PoolView;
 import dev.drover.reconciler.overview.Stage;
 import dev.drover.reconciler.overview.TimelineEntry;
@@ -68,10 +69,19 @@ public enum Tone {
     public static Tone of(TimelineEntry.Kind kind) {
         return switch (kind) {
             case SEEN, REQUESTED, SUPERSEDED -> IDLE;
-            case STEERED -> HELD;
-            case STARTED -> BUSY;
+            case STEERED, PAUSED -> HELD;
+            case STARTED, RESUMED -> BUSY;
             case SUCCEEDED -> GOOD;
             case FAILED -> BAD;
+        };
+    }
+
+    public static Tone of(PreviewResult result) {
+        return switch (result.outcome()) {
+            case REFUSES -> BAD;
+            case UNKNOWN -> IDLE;
+            case CHANGES -> HELD;
+            case MATCHES -> GOOD;
         };
     }
 

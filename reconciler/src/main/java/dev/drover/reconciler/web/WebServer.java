@@ -4,12 +4,14 @@ import io.javalin.Javalin;
 import io.javalin.config.JavalinConfig;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
+import io.javalin.http.Handler;
 import io.javalin.http.Header;
 import io.javalin.http.HttpStatus;
 import io.javalin.util.JavalinException;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Map;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
@@ -49,13 +51,27 @@ public final class WebServer implements AutoCloseable {
 
     private static void route(RoutesConfig routes, Replica replica) {
         Overviews overviews = new Overviews(replica);
-        Pages pages = new Pages(overviews, replica::outage);
+        Pages pages = new Pages(overviews, replica);
         Metrics metrics = new Metrics(replica::leading);
         routes.before(request -> request.header(Header.X_CONTENT_TYPE_OPTIONS, "nosniff")
                 .header(Header.REFERRER_POLICY, "no-referrer")
                 .header(Header.CACHE_CONTROL, "no-cache"));
         routes.get("/", pages::cluster);
-        routes.get("/commits/{sha}", pages::commit);
+        Map.<String, Handler>of(
+                        "/commits/{sha}",
+                        pages::commit,
+                        "/nodes/{name}",
+                        pages::node,
+                        "/nodes",
+                        pages::nodes,
+                        "/history",
+                        pages::history)
+                .forEach((path, page) -> {
+                    routes.get(path, page);
+                    routes.get(path + "/", pages::withoutSlash);
+                });
+        routes.get("/commits", pages::toCluster);
+        routes.get("/commits/", pages::toCluster);
         routes.get(
                 "/metrics",
                 request -> request.contentType(Metrics.CONTENT_TYPE)
@@ -84,7 +100,7 @@ public final class WebServer implements AutoCloseable {
             connector.setIdleTimeout(IDLE_TIMEOUT.toMillis());
             return connector;
         });
-        // With a slash at its end, a commit's page would resolve its relative links wrongly.
+
         config.router.ignoreTrailingSlashes = false;
         config.http.prefer405over404 = true;
         config.startup.showJavalinBanner = false;

@@ -1,5 +1,5 @@
 "use strict";
-// Keeps the page live: fetches it again, and swaps in the sections that changed.
+// Keeps the page live: fetches it again, and changes only what differs, so that focus and scrolling stay.
 
 const POLL_MS = 2000;
 const TIMEOUT_MS = 15000;
@@ -8,27 +8,75 @@ const UNITS = [["day", 86400, 172800], ["hour", 3600, 7200], ["minute", 60, 60],
 const relative = new Intl.RelativeTimeFormat("en");
 const connection = document.getElementById("connection");
 
-const sections = (page) => [...page.querySelectorAll("[data-live]")];
-const markup = (page) => new Map(sections(page).map((section) => [section.id, section.outerHTML]));
-
-// The sections as the server sent them, before their times were reworded.
-let served = markup(document);
 let version = null;
 let heardAt = new Date();
 
-function show(page) {
-  const next = markup(page);
-  if ([...next.keys()].join() !== [...served.keys()].join()) {
-    document.querySelector("main").replaceWith(page.querySelector("main"));
+// Whether details are open is the reader's choice, and a time's words are this script's.
+function update(shown, served) {
+  if (shown.nodeType !== Node.ELEMENT_NODE) {
+    if (shown.data !== served.data) {
+      shown.data = served.data;
+    }
+    return;
   }
-  for (const section of sections(page)) {
-    if (next.get(section.id) !== served.get(section.id)) {
-      document.getElementById(section.id).replaceWith(section);
+  for (const name of new Set([...shown.getAttributeNames(), ...served.getAttributeNames()])) {
+    const value = served.getAttribute(name);
+    if (name !== "open" && value !== shown.getAttribute(name)) {
+      value === null ? shown.removeAttribute(name) : shown.setAttribute(name, value);
     }
   }
-  served = next;
+  if (shown.nodeName !== "TIME") {
+    updateChildren(shown, served);
+  }
+}
+
+// A child is matched by its id, or else with the next one of its kind.
+function updateChildren(shown, served) {
+  const kind = (node) => `${node.nodeName}#${node.id ?? ""}`;
+  const spare = new Map();
+  for (const node of [...shown.childNodes].reverse()) {
+    spare.has(kind(node)) ? spare.get(kind(node)).push(node) : spare.set(kind(node), [node]);
+  }
+  const wanted = [...served.childNodes].map((node) => {
+    const match = spare.get(kind(node))?.pop();
+    if (match) {
+      update(match, node);
+    }
+    return match ?? node;
+  });
+  [...spare.values()].flat().forEach((node) => node.remove());
+  let next = shown.firstChild;
+  for (const node of wanted) {
+    node === next ? (next = next.nextSibling) : shown.insertBefore(node, next);
+  }
+}
+
+function show(page) {
+  // An element that changes its place loses both.
+  const focused = document.activeElement;
+  const scrolled = [...document.querySelectorAll(".scroll")].map((box) => [box, box.scrollLeft]);
+  for (const part of ["#source", "main"]) {
+    update(document.querySelector(part), page.querySelector(part));
+  }
+  scrolled.filter(([box, left]) => box.scrollLeft !== left).forEach(([box, left]) => (box.scrollLeft = left));
+  if (focused !== document.activeElement) {
+    focused?.focus({ preventScroll: true });
+  }
   document.title = page.title;
   document.querySelector("link[rel=icon]").href = page.querySelector("link[rel=icon]").href;
+}
+
+// Over plain HTTP a browser offers only the older way to its clipboard.
+async function copy(button) {
+  const command = button.previousElementSibling;
+  getSelection().selectAllChildren(command);
+  try {
+    await navigator.clipboard.writeText(command.textContent);
+    button.textContent = "Copied";
+  } catch {
+    button.textContent = document.execCommand("copy") ? "Copied" : "Selected";
+  }
+  setTimeout(() => (button.textContent = "Copy"), POLL_MS);
 }
 
 function rewordTimes() {
@@ -80,9 +128,10 @@ async function poll() {
 }
 
 // Behind a path prefix, relative links need the slash that /prefix lacks.
-if (document.documentElement.dataset.root === "./" && !location.pathname.endsWith("/")) {
+if ("home" in document.documentElement.dataset && !location.pathname.endsWith("/")) {
   history.replaceState(null, "", `${location.pathname}/${location.search}${location.hash}`);
 }
+document.addEventListener("click", ({ target }) => target.matches(".command button") && copy(target));
 report(true);
 rewordTimes();
 setTimeout(poll, POLL_MS);

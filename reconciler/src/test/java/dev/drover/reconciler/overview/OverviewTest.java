@@ -14,6 +14,7 @@ import dev.drover.model.config.Pool;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRollout.Phase;
 import dev.drover.model.node.NodeAnnotations;
+import dev.drover.reconciler.activity.ActivityLog;
 import dev.drover.reconciler.state.ClusterState;
 import dev.drover.reconciler.state.LivePool;
 import dev.drover.reconciler.state.McoState;
@@ -235,7 +236,8 @@ class OverviewTest {
         PoolRollout approved =
                 done.with(done.spec().approved(new PoolRollout.Decision("ada", NOW.plusSeconds(130), "")));
 
-        assertThat(TimelineEntry.timeline(Overview.of(cluster(WORKER, List.of(), approved), EngineKind.BUILTIN)))
+        assertThat(TimelineEntry.timeline(
+                        Overview.of(cluster(WORKER, List.of(), approved), EngineKind.BUILTIN), ActivityLog.EMPTY))
                 .extracting(TimelineEntry::text)
                 .containsExactly(
                         "finished in 1m",

@@ -10,10 +10,10 @@ import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 
 /** Starts Chromium, headless. If it or its driver is not on PATH, Selenium fetches Chrome for Testing. */
-final class Chromium {
+public final class Chromium {
     private Chromium() {}
 
-    static ChromeDriver start() {
+    public static ChromeDriver start() {
         ChromeOptions options = new ChromeOptions()
                 .addArguments(
                         "--headless",

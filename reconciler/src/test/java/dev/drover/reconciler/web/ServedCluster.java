@@ -2,6 +2,7 @@ package dev.drover.reconciler.web;
 
 import dev.drover.model.EngineKind;
 import dev.drover.model.kind.SecretRef;
+import dev.drover.reconciler.activity.ActivityLog;
 import dev.drover.reconciler.state.ClusterState;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -15,6 +16,7 @@ final class ServedCluster implements Replica, AutoCloseable {
 
     private final AtomicReference<ClusterState> cluster = new AtomicReference<>();
     private final AtomicReference<String> outage = new AtomicReference<>();
+    private final AtomicReference<ActivityLog> log = new AtomicReference<>(ActivityLog.EMPTY);
     private final AtomicInteger syncs = new AtomicInteger();
     private final AtomicInteger secretReads = new AtomicInteger();
     private final WebServer server = WebServer.start(new InetSocketAddress("127.0.0.1", 0), this);
@@ -48,6 +50,15 @@ final class ServedCluster implements Replica, AutoCloseable {
     @Override
     public Optional<ClusterState> cluster() {
         return Optional.ofNullable(cluster.get());
+    }
+
+    @Override
+    public Optional<ActivityLog> activity() {
+        return Optional.of(log.get());
+    }
+
+    void show(ActivityLog activity) {
+        log.set(activity);
     }
 
     @Override

@@ -11,6 +11,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.drover.model.change.Disruption;
+import dev.drover.model.kind.ChangeSummary;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRollout.Phase;
 import dev.drover.model.node.NodeAnnotations;
@@ -151,6 +153,43 @@ class StatusPageTest {
                 .isNotEqualTo(light);
         screenshot("5000-dark");
         browser.executeCdpCommand("Emulation.setEmulatedMedia", Map.of("features", List.of()));
+    }
+
+    @Test
+    void keepsFocusScrollingAndOpenDetailsThroughAnUpdateAndCopiesACommand() {
+        PoolRollout held = rollout(2, Phase.HELD, "Approval", null);
+        held = held.with(held.status().explained("Approval", "needs approval", "run: drover approve worker", null))
+                .with(held.spec()
+                        .summarized(new ChangeSummary(
+                                "Ada",
+                                "Audit",
+                                List.of(new ChangeSummary.Item(
+                                        "file", "/etc/a", "added", List.of(), Disruption.REBOOT)),
+                                0)));
+        served.show(cluster(WORKER, List.of(node("worker-0", OLD)), held));
+        browser.get(served.uri("/").toString());
+        browser.findElement(By.cssSelector(".changes summary")).click();
+        browser.findElement(By.cssSelector(".command button")).click();
+        awaitText("Copied");
+        assertThat(browser.executeScript("return getSelection().toString()"))
+                .isEqualTo("drover approve worker --commit " + SHA.substring(0, 7));
+        browser.executeScript("""
+   document.styleSheets[0].insertRule('.scroll table { min-width: 3000px }');
+   document.querySelector('.scroll').scrollLeft = 200;
+   (window.link = document.querySelector('#rollout-worker-r2 a')).focus()""");
+
+        served.show(cluster(
+                WORKER,
+                List.of(node("worker-0", OLD), node("worker-1", OLD)),
+                rollout(1, Phase.SUCCEEDED, "", null),
+                held,
+                rollout(3, Phase.SUPERSEDED, "", null).with(PoolRollout.Spec.of("infra", 3, SHA, OLD, NEW, false))));
+        awaitText("0 of 2 updated", "infra-r3");
+
+        assertThat(
+                        browser.executeScript(
+                                "return [document.activeElement === window.link, document.querySelector('.scroll').scrollLeft, document.querySelector('.changes').open]"))
+                .isEqualTo(List.of(true, 200L, false));
     }
 
     @Test

@@ -11,6 +11,7 @@ import static dev.drover.reconciler.overview.Clusters.rollout;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRollout.Phase;
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.reconciler.state.NodeState;
@@ -34,6 +35,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.AfterEach;
@@ -87,6 +89,33 @@ class WebServerTest {
         assertThat(get("/commits/0000000").statusCode()).isEqualTo(404);
         assertThat(send(request("/").POST(HttpRequest.BodyPublishers.noBody())).statusCode())
                 .isEqualTo(405);
+    }
+
+    @Test
+    void leadsOnFromEveryLongListAndEveryWrongAddress() throws Exception {
+        served.show(cluster(
+                pool("worker", false),
+                IntStream.range(0, 60).mapToObj(i -> node("worker-" + i, NEW)).toList(),
+                IntStream.rangeClosed(1, 55)
+                        .mapToObj(i -> rollout(i, Phase.SUCCEEDED, "", null))
+                        .toArray(PoolRollout[]::new)));
+
+        assertThat(get("/").body()).contains("href=\"./history\"", "href=\"./nodes?pool=worker\"");
+        assertThat(get("/history").body())
+                .contains(">worker-r55<", "href=\"?page=2\"")
+                .doesNotContain(">worker-r1<");
+        assertThat(get("/history?page=99").body()).contains(">worker-r1<", "Page 2 of 2");
+        assertThat(get("/nodes?pool=worker&page=x").body())
+                .contains("href=\"?pool=worker&amp;page=2\"", "href=\"./nodes/worker-0\"");
+        assertThat(get("/nodes/worker-0").body()).contains("no update of this node");
+        assertThat(get("/commits/" + SHA + "/").headers().firstValue("Location"))
+                .contains("../" + SHA);
+        assertThat(get("/history/?page=2").headers().firstValue("Location")).contains("../history?page=2");
+        for (String wrong : List.of("/commits/0000000", "/commits/main", "/nodes/wroker-0", "/nodes?pool=wroker")) {
+            HttpResponse<String> page = get(wrong);
+            assertThat(page.statusCode()).isEqualTo(404);
+            assertThat(page.body()).contains("See what the cluster runs now", "commits/" + SHA);
+        }
     }
 
     @Test

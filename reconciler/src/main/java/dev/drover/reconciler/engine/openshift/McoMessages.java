@@ -5,7 +5,7 @@ import dev.drover.model.text.Text;
 import java.util.regex.Pattern;
 
 /** Makes a message of the MCO's fit for a commit status, which more people can read than the cluster. */
-final class McoMessages {
+public final class McoMessages {
     private static final int LONGEST = 400;
     private static final Pattern DATA_URL = Pattern.compile("data:[^,\\s]*,\\S*");
 
@@ -16,5 +16,10 @@ final class McoMessages {
         return Secrets.in(line)
                 .map(kind -> "(the message holds " + kind + "; read it in the cluster)")
                 .orElseGet(() -> Text.oneLine(Secrets.maskMessage(line), LONGEST));
+    }
+
+    /** A daemon's report of drift can quote the file, so only its first line is shown. */
+    public static String ofNode(String reason) {
+        return of(reason.lines().findFirst().orElse("no reason given"));
     }
 }

@@ -3,12 +3,11 @@ package dev.drover.reconciler.forge.client;
 import dev.drover.kube.Backoff;
 import dev.drover.reconciler.source.access.AccessException;
 import dev.drover.reconciler.source.access.AccessException.Reason;
+import dev.drover.reconciler.source.access.RetryAfter;
 import java.net.http.HttpHeaders;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
@@ -40,7 +39,7 @@ final class RateLimitPause {
 
     /** Throws if the reply asks for a pause. GitHub does so with 403 as well as with 429. */
     synchronized void observe(int status, HttpHeaders headers, String message) throws AccessException {
-        Optional<Instant> asked = retryAfter(headers).or(() -> reset(headers));
+        Optional<Instant> asked = RetryAfter.in(headers, clock.instant()).or(() -> reset(headers));
         boolean throttled = status == 429
                 || ((status == 403 || status == 503)
                         && (asked.isPresent()
@@ -56,12 +55,6 @@ final class RateLimitPause {
         check();
     }
 
-    private Optional<Instant> retryAfter(HttpHeaders headers) {
-        return headers.firstValue("retry-after")
-                .flatMap(value ->
-                        seconds(value).map(clock.instant()::plusSeconds).or(() -> date(value)));
-    }
-
     private static Optional<Instant> reset(HttpHeaders headers) {
         return headers.firstValue("x-ratelimit-remaining")
                 .filter("0"::equals)
@@ -72,13 +65,5 @@ final class RateLimitPause {
 
     private static Optional<Long> seconds(String value) {
         return Optional.of(value).filter(text -> text.matches("\\d{1,12}")).map(Long::valueOf);
-    }
-
-    private static Optional<Instant> date(String value) {
-        try {
-            return Optional.of(DateTimeFormatter.RFC_1123_DATE_TIME.parse(value, Instant::from));
-        } catch (DateTimeParseException e) {
-            return Optional.empty();
-        }
     }
 }

@@ -1,0 +1,95 @@
+package dev.drover.reconciler.activity;
+
+import dev.drover.model.EngineKind;
+import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.StatusLine;
+import dev.drover.model.node.NodeAnnotations;
+import dev.drover.model.node.NodePhase;
+import dev.drover.reconciler.activity.Activity.Type;
+import dev.drover.reconciler.engine.RolloutAttempt;
+import dev.drover.reconciler.state.ClusterState;
+import dev.drover.reconciler.state.NodeState;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** On {@code builtin} a node's annotations name its last attempt, with the rollout and the start. */
+final class BuiltinUpdateReader implements NodeUpdateReader {
+    @Override
+    public List<Activity> ended(List<NodeState> changed, ClusterState cluster, boolean first, Instant now) {
+        Map<String, PoolRollout> rollouts = cluster.rollouts().stream()
+                .collect(Collectors.toMap(PoolRollout::name, rollout -> rollout, (one, other) -> one));
+        Map<String, Cause> causes = new HashMap<>();
+        Function<PoolRollout, Cause> causeOf =
+                rollout -> causes.computeIfAbsent(rollout.name(), unused -> Cause.of(rollout));
+        List<Activity> ended = new ArrayList<>();
+        for (NodeState node : changed) {
+            PoolRollout rollout = rollouts.get(RolloutAttempt.parse(node.annotation(NodeAnnotations.ROLLOUT))
+                    .rollout());
+            if (rollout == null || node.startedAt().isEmpty()) {
+                continue;
+            }
+            String runs = node.annotation(NodeAnnotations.CURRENT_CONFIG);
+            if (first && !runs.equals(rollout.spec().to())) {
+                // The last leader may have started the node anew before it had stored the end of the update before.
+                bringing(runs, cluster)
+                        .ifPresent(earlier -> ended.add(Activity.ofNode(
+                                Type.NODE_UPDATED,
+                                latestEnd(earlier, now),
+                                earlier.spec().pool(),
+                                node.name(),
+                                causeOf.apply(earlier),
+                                runs,
+                                null)));
+            }
+            Instant at = first ? Collections.max(List.of(node.startedAt().get(), latestEnd(rollout, now))) : now;
+            ofAttempt(node, rollout, causeOf.apply(rollout), at).ifPresent(ended::add);
+        }
+        return ended;
+    }
+
+    private static Optional<Activity> ofAttempt(NodeState node, PoolRollout rollout, Cause cause, Instant at) {
+        String target = rollout.spec().to();
+        Function<Type, Activity> entry = type -> Activity.ofNode(
+                type,
+                at,
+                rollout.spec().pool(),
+                node.name(),
+                cause,
+                target,
+                node.startedAt().orElseThrow());
+        String withdrawn = node.annotation(NodeAnnotations.WITHDRAWN);
+        if (!withdrawn.isEmpty()) {
+            return Optional.of(entry.apply(Type.NODE_FAILED).saying(withdrawn, ""));
+        }
+        if (!node.annotation(NodeAnnotations.DESIRED_CONFIG).equals(target)) {
+            return Optional.empty();
+        }
+        NodePhase phase = node.phase(EngineKind.BUILTIN);
+        if (phase instanceof NodePhase.Failed) {
+            return Optional.of(entry.apply(Type.NODE_FAILED)
+                    .saying(StatusLine.causeFirst(node.annotation(NodeAnnotations.REASON)), ""));
+        }
+        return phase instanceof NodePhase.Idle ? Optional.of(entry.apply(Type.NODE_UPDATED)) : Optional.empty();
+    }
+
+    private static Optional<PoolRollout> bringing(String config, ClusterState cluster) {
+        return cluster.rollouts().stream()
+                .filter(rollout -> rollout.admitted()
+                        && rollout.changesTarget()
+                        && rollout.spec().to().equals(config))
+                .max(Comparator.comparingLong(rollout -> rollout.spec().sequence()));
+    }
+
+    private static Instant latestEnd(PoolRollout rollout, Instant now) {
+        return Objects.requireNonNullElse(rollout.status().finishedAt(), now);
+    }
+}

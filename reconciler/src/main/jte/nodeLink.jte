@@ -1,0 +1,3 @@
+@param String root
+@param String name
+<a href="${root}nodes/${name}">${name}</a>
