@@ -68,7 +68,7 @@ spec:
                   properties:
                     within: {type: string, pattern: *duration, description: 'The first hold, by default 2h. Later ones double.'}
                 progressDeadline:
-                  description: How long one node may take before the rollout fails. By default 30m.
+                  description: How long one node may take before the rollout fails. By default 30m, or twice confirmWithin if that is longer.
                   type: string
                   pattern: *duration
                 drift:

@@ -44,7 +44,10 @@ public record PoolPolicy(String pool, List<RolloutPolicy> matching) {
 
     /** How long one node may take; empty when there is no limit. */
     public Optional<Duration> progressDeadline() {
-        return shortest(values(RolloutPolicy::progressDeadline, DEFAULT_DEADLINE));
+        // By default it leaves room for a whole trial, and as much again for the drain and the boot.
+        Duration byDefault = Collections.max(
+                List.of(DEFAULT_DEADLINE, safeguards().confirmWithin().multipliedBy(2)));
+        return shortest(values(RolloutPolicy::progressDeadline, byDefault));
     }
 
     /** The shortest trial, the longest watch of services, and every unit that a policy ignores. */

@@ -25,6 +25,8 @@ import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The commands that package hosts are given. None is run. */
 class PackageSystemTest {
@@ -194,6 +196,36 @@ class PackageSystemTest {
         debian().apply(arguments(List.of(), words));
         assertThat(disk.exists(GrubDropIn.FILE)).isFalse();
         assertThat(script.work()).containsExactly("update-grub", "update-grub");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "'',ext2,false,true",
+        "'',xfs,false,true",
+        "lvm,ext2,false,false",
+        "'',btrfs,false,false",
+        "'',ext2,true,false"
+    })
+    void argumentsAreBootedOnceOnlyWhereGrubCanClearItsFlag(
+            String abstraction, String fs, boolean ownHook, boolean expected) throws IOException {
+        OperatingSystem os = debian();
+        disk.write(
+                new PathEntry.File("/boot/grub/grub.cfg", Content.of("load_env\nsource custom.cfg"), 0600, Owner.ROOT));
+        with(ownHook ? "/boot/grub/custom.cfg" : "/boot/other");
+        script.on("--target=abstraction", abstraction + "\n").on("--target=fs", fs + "\n");
+
+        assertThat(os.canBootOnce()).isEqualTo(expected);
+    }
+
+    @Test
+    void bootingOnceLeavesThePermanentArgumentsAlone() throws IOException {
+        debian().apply(arguments(List.of("old"), List.of("old")));
+        String permanent = disk.text(GrubDropIn.FILE);
+
+        debian().bootOnce(new KernelCommandLine(List.of("new"), List.of("old", "new")));
+
+        assertThat(disk.text(GrubDropIn.FILE)).isEqualTo(permanent);
+        assertThat(script.work()).containsExactly("update-grub", "grub-mkconfig --output=/boot/grub/drover-trial.cfg");
     }
 
     @Test

@@ -8,6 +8,8 @@ import dev.drover.model.kind.PoolRollout;
  * @param reason one CamelCase word
  */
 public record Failure(String reason, String message, String advice) {
+    public static final String NODE_DEGRADED = "NodeDegraded";
+    public static final String PROGRESS_DEADLINE = "ProgressDeadline";
     public static final String DRAIN_DEADLINE = "DrainDeadline";
     public static final String HOOK_FAILED = "HookFailed";
 

@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The test plays the controller. */
@@ -76,6 +77,34 @@ class DaemonProcessTest {
                 .untilAsserted(
                         () -> assertThat(world.kubectl("describe", "node", NODE).out())
                                 .contains("Reboot", "ConfigVerified", "ConfigDrift"));
+    }
+
+    @Test
+    @Tag("thorough")
+    void cutOffOnADirectoryItUndoesItsTrialByItself() throws IOException {
+        world.apply(
+                Yaml.machineConfig(
+                        "rendered-a",
+                        "none",
+                        """
+                config:
+                  ignition: {version: 3.4.0}
+                  storage:
+                    files: [{path: /etc/nftables.conf, contents: {source: "data:,%s"}}]
+                """.formatted(
+                                        "table%20inet%20t%7Bchain%20c%7Btype%20filter%20hook%20output%20priority%200%3Bpolicy%20drop%3B%7D%7D")));
+        annotate(
+                NodeAnnotations.DESIRED_CONFIG + "=rendered-a",
+                NodeAnnotations.ATTEMPT + "=1",
+                NodeAnnotations.CONFIRM_WITHIN + "=1s",
+                NodeAnnotations.LAST_APPLIED_DRAIN + "=drain-rendered-a-1");
+
+        start();
+
+        awaitAnnotation(NodeAnnotations.STATE, NodeAnnotations.DEGRADED);
+        assertThat(root.resolve("etc/nftables.conf")).doesNotExist();
+        assertThat(Files.readAllLines(root.resolve("var/lib/simulated-host/log")))
+                .containsOnlyOnce("reboot: Undoing rendered-a, which was not confirmed within 1s");
     }
 
     @Test

@@ -6,9 +6,11 @@ import static org.awaitility.Awaitility.await;
 import dev.drover.sandbox.cluster.Access;
 import dev.drover.sandbox.process.Disk;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 
 /** A Debian host under systemd-nspawn, with the daemon installed as docs/install.md says for running it outside a pod. */
@@ -20,6 +22,7 @@ final class Container implements AutoCloseable {
     private final Path root;
     private final Path outside;
     private final Process apiSocket;
+    private final List<Process> otherSockets = new ArrayList<>();
     private final PowerSupply power;
 
     /**
@@ -100,6 +103,51 @@ final class Container implements AutoCloseable {
         apiSocket.descendants().forEach(ProcessHandle::destroy);
     }
 
+    /** From the next boot on, the host reaches only an API server of its own: a copy of the test's, on the same etcd. */
+    void runOwnApiServer(int port) throws IOException {
+        ProcessHandle.Info server = ProcessHandle.current()
+                .descendants()
+                .map(ProcessHandle::info)
+                .filter(info -> info.command().orElse("").contains("kube-apiserver"))
+                .filter(info -> info.commandLine().orElse("").contains("--secure-port=" + port))
+                .findFirst()
+                .orElseThrow();
+        List<String> flags = List.of(server.arguments().orElseThrow());
+        String etcd = URI.create(flag(flags, "--etcd-servers=")).getAuthority();
+        Shell.run("cp", server.command().orElseThrow(), root.resolve("usr/local/bin/kube-apiserver"));
+        Shell.run(
+                "sh",
+                "-c",
+                "mkdir \"$1\" && cp \"$0\"/*.crt \"$0\"/*.key \"$0\"/*.csv \"$1\"",
+                flag(flags, "--cert-dir="),
+                root.resolve("etc/apiserver"));
+        otherSockets.add(Shell.process("socat", "UNIX-LISTEN:" + outside.resolve("etcd") + ",fork", "TCP:" + etcd)
+                .start());
+        write(
+                "etc/systemd/system/etcd.socket",
+                "[Socket]\nListenStream=" + etcd + "\n[Install]\nWantedBy=sockets.target\n");
+        write(
+                "etc/systemd/system/etcd.service",
+                "[Service]\nExecStart=/lib/systemd/systemd-socket-proxyd /outside/etcd\n");
+        write("etc/systemd/system/kube-apiserver.service", """
+                [Service]
+                ExecStart=/usr/local/bin/kube-apiserver %s
+                KillSignal=SIGKILL
+                [Install]
+                WantedBy=multi-user.target
+                """.formatted(
+                        String.join(" ", flags).replace(flag(flags, "--cert-dir="), "/etc/apiserver")));
+        sh("systemctl disable api.socket; systemctl enable etcd.socket kube-apiserver.service");
+    }
+
+    private static String flag(List<String> flags, String prefix) {
+        return flags.stream()
+                .filter(flag -> flag.startsWith(prefix))
+                .findFirst()
+                .orElseThrow()
+                .substring(prefix.length());
+    }
+
     void cutPower() {
         power.cycle(init());
         awaitBoot();
@@ -158,5 +206,6 @@ final class Container implements AutoCloseable {
         power.close();
         apiSocket.descendants().forEach(ProcessHandle::destroy);
         apiSocket.destroy();
+        otherSockets.forEach(Process::destroy);
     }
 }

@@ -12,6 +12,7 @@ import dev.drover.tests.harness.Kind;
 import dev.drover.tests.harness.OnCluster;
 import dev.drover.tests.harness.World;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -42,6 +43,8 @@ class GuardHostsIT {
         world = given;
         host = new SingleHost(world);
         second = world.addNodes("worker-1").get(0);
+        // A node with a zone goes before one without.
+        world.kubectl("label", "node", "worker-0", "topology.kubernetes.io/zone=a");
         host.sh("systemctl enable --now systemd-networkd.service; systemctl mask systemd-networkd-wait-online.service");
     }
 
@@ -189,6 +192,44 @@ class GuardHostsIT {
         assertThat(host.container().reboots()).isEqualTo(4);
         assertThat(alarms.raised()).isEmpty();
         assertNothingIsLeft();
+    }
+
+    @Test
+    void aSingleNodeWhoseOwnApiServerStartsDuringTheTrialConfirms() throws IOException {
+        second.stopDaemon();
+        world.kubectl("delete", "node", second.name());
+        host.join("");
+        host.container().runOwnApiServer(world.installation().admin().server().getPort());
+
+        host.apply(ignition(files(file("/etc/motd", "x"))));
+
+        assertThat(host.sh("systemctl is-active kube-apiserver api.socket || true"))
+                .isEqualTo("active\ninactive");
+        assertThat(host.container().reboots()).isOne();
+        assertNothingIsLeft();
+    }
+
+    @Test
+    void aGuardThatIsKilledOrLosesItsPowerInMidUndoFinishesIt() {
+        // The guard's restart of the network takes long enough to be cut short.
+        host.container().write("etc/systemd/system/systemd-networkd.service.d/slow.conf", """
+                [Service]
+                ExecStartPre=+/bin/sh -c '[ ! -e /var/lib/drover/guard/restored ] || [ -e /var/slowed ] || { touch /var/slowed; sleep 60; }'
+                """);
+        host.join(RESTARTS_NETWORK);
+        String good = ignition(files(network("up")));
+        host.apply(good);
+        host.safeguards(SHORT_TRIAL);
+
+        String cause = failsAndIsReverted(ignition(files(network("always-down"))), good, () -> {
+            World.await("the undo")
+                    .until(() -> Files.exists(host.container().root().resolve("var/slowed")));
+            host.sh("systemctl kill --signal=KILL drover-guard");
+            host.container().cutPower();
+        });
+
+        assertThat(cause).contains("the guard undid it");
+        assertThat(host.container().reboots()).isZero();
     }
 
     private String rebootIntoAnOutage(String text) throws IOException {

@@ -8,6 +8,7 @@ import static dev.drover.tests.simulation.Tree.file;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.model.config.Pool;
+import dev.drover.model.node.NodeAnnotations;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
@@ -18,6 +19,26 @@ class FailedPoolTest {
             Script.policy("freezes: [{from: '2026-01-01T00:00:00Z', until: '2026-03-03T00:00:00Z'}]");
 
     private final Script script = new Script();
+
+    @Test
+    void theDefaultDeadlineLeavesRoomForTheTrial() {
+        String patient = Script.policy("confirmWithin: 40m");
+        script.node("a").push(patient, file("w", "1")).finish().push(patient, file("w", "2"));
+
+        assertThat(script.after(Duration.ofMinutes(79)).status()).startsWith("pending");
+        assertThat(script.after(Duration.ofMinutes(2)).status()).contains("did not finish within 1h20m");
+    }
+
+    @Test
+    void aNodeThatComesBackAfterItsDeadlineStillGivesTheCause() {
+        script.node("a").push(UNLIMITED, file("w", "1")).finish().push(UNLIMITED, file("w", "bad"));
+        assertThat(script.after(Duration.ofMinutes(31)).status()).contains("did not finish");
+
+        script.annotate(
+                "a", NodeAnnotations.STATE, NodeAnnotations.DEGRADED, NodeAnnotations.REASON, "the guard undid it");
+
+        assertThat(script.status()).startsWith("failure").contains("the guard undid it");
+    }
 
     @Test
     void aFixReachesAFailedNodeThatFillsTheSharedLimitWhileTheControlPlaneWaits() {

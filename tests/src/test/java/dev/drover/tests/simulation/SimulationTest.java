@@ -65,6 +65,8 @@ class SimulationTest {
                     .contains(
                             "reboot",
                             "Degraded",
+                            "undone by the guard",
+                            "undone in an outage",
                             "withdrawal",
                             "MCO",
                             "retarget",

@@ -57,6 +57,12 @@ public record RolloutProgress(
                                     .explained("", "no node needs it any more", "", null)
                             : counted(advanced.status().ended(Phase.SUCCEEDED, now)));
         }
+        // A node that was cut off can tell the cause only once its guard has brought it back.
+        if (resumed.phase() == Phase.FAILED && resumed.reason().equals(Failure.PROGRESS_DEADLINE)) {
+            return failure.filter(found -> found.reason().equals(Failure.NODE_DEGRADED))
+                    .map(found -> advanced.with(found.explain(advanced.status())))
+                    .orElse(advanced);
+        }
         return failure.filter(found -> resumed.phase() == Phase.PROGRESSING)
                 .map(found -> advanced.with(found.explain(advanced.status().ended(Phase.FAILED, now))))
                 .orElse(advanced);
@@ -158,7 +164,7 @@ public record RolloutProgress(
                 engine.rollouts().startsPickedNodes() && node.node().awaitsDrain();
         return !isCalledOff && deadline.isMissedBy(node, inputs.now())
                 ? Optional.of(new Failure(
-                        "ProgressDeadline",
+                        Failure.PROGRESS_DEADLINE,
                         "node " + node.name() + " did not finish within " + deadline.text()
                                 + (node.activity().isEmpty() ? "" : ": " + node.activity()),
                         Failure.revertOrRetry(policy.pool())))

@@ -50,7 +50,9 @@ final class BuiltinNodeReader {
         }
         if (phase instanceof NodePhase.Failed) {
             return Optional.of(new Failure(
-                    "NodeDegraded", "node " + node.name() + " failed: " + reason(node), Failure.revertOrRetry(pool)));
+                    Failure.NODE_DEGRADED,
+                    "node " + node.name() + " failed: " + reason(node),
+                    Failure.revertOrRetry(pool)));
         }
         String withdrawn = node.annotation(NodeAnnotations.WITHDRAWN);
         if (withdrawn.isEmpty()) {
