@@ -20,10 +20,11 @@ import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import dev.drover.model.change.Action;
 import dev.drover.model.effect.Content;
 import dev.drover.model.effect.PathEntry;
+import dev.drover.model.effect.SecretReference;
 import java.io.IOException;
 import java.util.Map;
 
-/** The journal as JSON. File contents stand in it as their SHA-256, and are stored beside it. */
+/** The journal as JSON. File contents stand in it as their SHA-256, and are stored beside it. For content from a Secret, its name, key and salt follow the hash. */
 final class JournalFormat {
     static final int VERSION = 3;
 
@@ -105,14 +106,25 @@ final class JournalFormat {
         public void serialize(Content content, JsonGenerator out, SerializerProvider context) throws IOException {
             String hash = content.sha256();
             ((Collected) context.getAttribute(Collected.class)).contents().put(hash, content);
-            out.writeString(hash);
+            out.writeString(content.secret()
+                    .map(secret -> String.join(
+                            " ",
+                            hash,
+                            secret.reference().name(),
+                            secret.reference().key(),
+                            secret.salt()))
+                    .orElse(hash));
         }
     }
 
     private static final class FromHash extends JsonDeserializer<Content> {
         @Override
         public Content deserialize(JsonParser in, DeserializationContext context) throws IOException {
-            return ((Contents) context.getAttribute(Contents.class)).get(in.getText());
+            String[] words = in.getText().split(" ", -1);
+            Content content = ((Contents) context.getAttribute(Contents.class)).get(words[0]);
+            return words.length == 4 && !words[3].isEmpty()
+                    ? Content.ofSecret(new SecretReference(words[1], words[2]), words[3], content.bytes())
+                    : content;
         }
     }
 }

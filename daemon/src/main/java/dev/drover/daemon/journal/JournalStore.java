@@ -5,6 +5,7 @@ import dev.drover.daemon.host.HostDisk;
 import dev.drover.model.effect.Content;
 import dev.drover.model.effect.Owner;
 import dev.drover.model.effect.PathEntry;
+import dev.drover.model.secret.Secrets;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -98,7 +99,9 @@ public final class JournalStore {
                 disk.remove(CONTENTS + "/" + hash);
             }
         } catch (IOException e) {
-            LOG.warn("Left unused journal contents for the next save: {}", e.getMessage());
+            LOG.warn(
+                    "Left unused journal contents for the next save: {}",
+                    Secrets.maskMessage(String.valueOf(e.getMessage())));
         }
     }
 

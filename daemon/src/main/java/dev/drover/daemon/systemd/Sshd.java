@@ -81,7 +81,8 @@ final class Sshd {
         if (failure instanceof Unavailable) {
             throw failure;
         }
-        LOG.warn("Taking sshd to read its default file of keys: {}", failure.getMessage());
+        // What sshd says can quote its configuration, which may come from a Secret.
+        LOG.warn("Taking sshd to read its default file of keys, since `sshd -T` exited with {}", answer.status());
         return Optional.empty();
     }
 

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The MCO's default actions name OpenShift's units. A host that lacks one restarts its equivalent, or else reboots. */
+/** A host that lacks a unit which an action names restarts its equivalent. With none, it reboots for the MCO's default actions. */
 final class DefaultActions {
     /** Each of these runs both a kubelet and a container runtime. */
     private static final List<String> DISTRIBUTIONS = List.of(
@@ -28,6 +28,12 @@ final class DefaultActions {
     private static final Map<String, List<String>> EQUIVALENTS = Map.of(
             "kubelet.service",
             DISTRIBUTIONS,
+            "k3s.service",
+            List.of("k3s-agent.service"),
+            "k3s-agent.service",
+            List.of("k3s.service"),
+            "containerd.service",
+            Stream.concat(DISTRIBUTIONS.stream(), Stream.of("crio.service")).toList(),
             "crio.service",
             Stream.concat(DISTRIBUTIONS.stream(), Stream.of("containerd.service"))
                     .toList());

@@ -247,7 +247,7 @@ final class Transaction {
     }
 
     private StepResult blockedUndo(Update update, IOException cause) throws IOException {
-        String problem = "cannot restore the previous config: " + cause.getMessage();
+        String problem = "cannot restore the previous config: " + SecretWords.hide(cause.getMessage(), store.load());
         ObservedNode node = cluster.freshNode();
         if (node.wants(update.attempt())) {
             if (update.trial().inconclusive() && cause instanceof Unavailable) {
@@ -288,9 +288,10 @@ final class Transaction {
         } catch (IOException e) {
             Action action = update.plan().actions().get(update.actionProgress().finished());
             if (action.unit().filter(update.trial()::ignores).isPresent()) {
-                LOG.warn("Ignored, as the policy says: {}", e.getMessage());
+                LOG.warn("Ignored, as the policy says: {}", SecretWords.hide(e.getMessage(), store.load()));
             } else if (update.undoing()) {
-                after = update.withFurtherFailure("with the previous config too, " + e.getMessage());
+                after = update.withFurtherFailure(
+                        "with the previous config too, " + SecretWords.hide(e.getMessage(), store.load()));
             } else {
                 return undo(update, e.getMessage());
             }
@@ -474,7 +475,8 @@ final class Transaction {
     }
 
     private StepResult undo(Update update, @Nullable String cause) throws IOException {
-        String failure = NodeReporter.clip("cannot apply " + update.attempt().config() + ": " + cause);
+        String failure = NodeReporter.clip(
+                "cannot apply " + update.attempt().config() + ": " + SecretWords.hide(cause, store.load()));
         LOG.warn("Undoing: {}", failure);
         Update undoing = update.undo(failure, host.bootId());
         return end(store.load()

@@ -72,7 +72,7 @@ public final class Updater {
                     : follow(journal);
             lastFault = "";
         } catch (IOException e) {
-            reportFault(NodeReporter.clip(String.valueOf(e.getMessage())));
+            reportFault(NodeReporter.clip(describe(e)));
             result = StepResult.BLOCKED;
         }
         if (result != StepResult.ADVANCED) {
@@ -203,10 +203,19 @@ public final class Updater {
 
     private StepResult decline(Journal journal, Attempt attempt, AttemptOutcome.Result result, String message)
             throws IOException {
-        AttemptOutcome outcome = new AttemptOutcome(attempt, result, NodeReporter.clip(message));
+        AttemptOutcome outcome =
+                new AttemptOutcome(attempt, result, NodeReporter.clip(SecretWords.hide(message, journal)));
         LOG.warn("{}", outcome.message());
         store.save(journal.declined(outcome));
         return StepResult.ADVANCED;
+    }
+
+    private String describe(IOException fault) {
+        try {
+            return SecretWords.hide(fault.getMessage(), store.load());
+        } catch (IOException unreadableJournal) {
+            return String.valueOf(unreadableJournal.getMessage());
+        }
     }
 
     private void reportFault(String fault) {

@@ -6,11 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.model.change.Action;
 import dev.drover.model.change.DisruptionPolicy;
+import dev.drover.model.effect.Content;
 import dev.drover.model.effect.Owner;
 import dev.drover.model.effect.PathEntry;
+import dev.drover.model.effect.SecretReference;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -80,6 +84,43 @@ class InForceTest {
         node.roll("a", config().file(path, "x"));
 
         assertThat(node.host.log().get(1)).startsWith(action);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"k3s.service,k3s-agent.service", "k3s-agent.service,k3s.service", "containerd.service,k3s.service"})
+    void aPolicysOwnRestartGoesToTheHostsEquivalent(String named, String has) throws IOException {
+        node.host.disk().remove("/usr/lib/systemd/system/" + named);
+        node.putUnit(has, WANTED);
+        onChange("/etc/a", new Action.Restart(named));
+
+        node.roll("a", config().file("/etc/a", "x"));
+
+        assertThat(node.host.log()).containsExactly("boot", "restart " + has);
+    }
+
+    @Test
+    void whatSshdQuotesOfAFileFromASecretIsHiddenEvenAfterARestart() {
+        Content value = Content.ofSecret(
+                new SecretReference("ssh", "config"),
+                "salt",
+                Content.of("Hunter2 yes\n").bytes());
+        String path = "/etc/ssh/sshd_config.d/50.conf";
+        node.sshdProblem = () -> Optional.of(path + ": line 1: Bad configuration option: hunter2")
+                .filter(problem -> Files.exists(node.root.resolve(path.substring(1))));
+
+        AtomicInteger kills = new AtomicInteger();
+        node.afterWrite = call -> {
+            if (call.equals("write " + path) && kills.compareAndSet(0, 1)) {
+                throw new Rig.Killed();
+            }
+        };
+
+        node.roll("a", config().entry(new PathEntry.File(path, value, 0644, Owner.ROOT)));
+
+        assertThat(kills).hasValue(1);
+        assertThat(node.reason())
+                .contains(path, "Bad configuration option: <hidden>")
+                .doesNotContain("hunter2");
     }
 
     @Test

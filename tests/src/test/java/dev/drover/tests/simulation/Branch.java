@@ -22,8 +22,10 @@ final class Branch {
     private final Map<Tree, Repository> loaded = new HashMap<>();
     private final Rules rules;
     private final Chance chance;
+    private final boolean withSecret;
 
-    Branch(Rules rules, Chance chance) {
+    Branch(Rules rules, Chance chance, boolean withSecret) {
+        this.withSecret = withSecret;
         this.rules = rules;
         this.chance = chance;
         push(Tree.FIRST);
@@ -44,7 +46,7 @@ final class Branch {
     void push(Tree tree) {
         chance.note("push " + pushes.size() + " " + tree);
         pushes.add(new Push(
-                new Revision.Valid(nextCommit(), loaded.computeIfAbsent(tree, unused -> tree.load(rules))),
+                new Revision.Valid(nextCommit(), loaded.computeIfAbsent(tree, unused -> tree.load(rules, withSecret))),
                 tree,
                 chance.instant()));
     }

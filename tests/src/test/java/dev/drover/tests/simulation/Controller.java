@@ -7,6 +7,7 @@ import dev.drover.reconciler.effect.Inputs;
 import dev.drover.reconciler.effect.Task;
 import dev.drover.reconciler.effect.TaskResults;
 import dev.drover.reconciler.effect.Write;
+import dev.drover.reconciler.state.NodeSecrets;
 import dev.drover.reconciler.state.Outage;
 import dev.drover.reconciler.state.Outcome;
 import dev.drover.reconciler.state.Reporting;
@@ -115,10 +116,13 @@ final class Controller {
             }
         }
         if (!chance.fault(20)) {
-            source = world.branch.fetch(cache.repository().status().applied());
+            source = world.branch
+                    .fetch(cache.repository().status().applied())
+                    .with(world.secret.map(SecretKeeper::secrets).orElse(NodeSecrets.UNKNOWN));
         } else if (chance.percent(50)) {
             source = new SourceState(
-                    Optional.of(new Outcome(false, "Unreachable", "no route")), source.head(), source.applied());
+                            Optional.of(new Outcome(false, "Unreachable", "no route")), source.head(), source.applied())
+                    .with(source.secrets());
         }
     }
 

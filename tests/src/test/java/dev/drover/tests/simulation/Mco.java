@@ -106,7 +106,7 @@ final class Mco {
     }
 
     static boolean needsReboot(Store store, String from, String to) {
-        return Stream.of(Tree.ROLE_FILE, Tree.INFRA_FILE)
+        return Stream.of(Tree.ROLE_FILE, Tree.INFRA_FILE, SecretKeeper.FILE)
                 .anyMatch(path -> !file(store, from, path).equals(file(store, to, path)));
     }
 

@@ -102,7 +102,12 @@ final class MemoryHost implements Host, HostDisk, Units, OperatingSystem {
     }
 
     private List<Object> needingBoot() {
-        return List.of(text(Tree.ROLE_FILE), text(Tree.INFRA_FILE), List.copyOf(packages), nextArguments);
+        return List.of(
+                text(Tree.ROLE_FILE),
+                text(Tree.INFRA_FILE),
+                text(SecretKeeper.FILE),
+                List.copyOf(packages),
+                nextArguments);
     }
 
     @Override

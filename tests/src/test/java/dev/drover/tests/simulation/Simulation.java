@@ -33,6 +33,7 @@ final class Simulation {
     private record Backup(Store objects, Admissions admissions, Set<String> cordonedByAdmin, Instant at) {}
 
     private final World world;
+    private final Coverage coverage;
     private final Chance chance;
     private final Store store;
     private final Invariants invariants;
@@ -44,6 +45,7 @@ final class Simulation {
     private int workersMade;
 
     Simulation(long seed, Coverage coverage) {
+        this.coverage = coverage;
         world = new World(seed);
         chance = world.chance;
         store = world.store;
@@ -70,13 +72,17 @@ final class Simulation {
             if (chance.percent(20)) {
                 administrator.approve();
             }
+            world.secret.filter(secret -> chance.percent(6)).ifPresent(secret -> secret.meddle(chance));
             turn();
+            world.secret.ifPresent(secret -> secret.check(store, coverage));
             chance.advanceTo(chance.instant().plusSeconds(chance.percent(1.5) ? 2000 : chance.below(50)));
         }
         chance.calmDown();
         chance.note("calm");
+        world.secret.ifPresent(SecretKeeper::recreate);
         administrator.mendAll();
         converge();
+        world.secret.ifPresent(secret -> secret.requireDelivered(store));
     }
 
     String story() {

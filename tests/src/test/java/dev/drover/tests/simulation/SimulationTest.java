@@ -81,6 +81,8 @@ class SimulationTest {
                             "PolicyMaxUnavailable",
                             "revert",
                             "rescue",
+                            "rotation",
+                            "SecretMissing",
                             "Flapping",
                             "RateLimit",
                             "Settle",

@@ -66,7 +66,7 @@ record Tree(int master, int worker, int app, boolean infra, boolean frozen) {
                 pool.equals("infra") ? "infra" : "");
     }
 
-    Repository load(Rules rules) {
+    Repository load(Rules rules, boolean withSecret) {
         List<String> documents = new ArrayList<>(List.of(
                 rules.yaml(frozen),
                 disruption(APP_FILE, "type: Restart, restart: {serviceName: app.service}"),
@@ -76,6 +76,9 @@ record Tree(int master, int worker, int app, boolean infra, boolean frozen) {
                 pool("worker", "maxUnavailable: " + rules.maxUnavailable())));
         if (rules.builtin()) {
             documents.add(pool("master", "maxUnavailable: " + rules.masters()));
+        }
+        if (withSecret) {
+            documents.add(SecretKeeper.CONFIG);
         }
         if (infra) {
             documents.add(config("70-infra", "infra", INFRA_FILE, "infra", ""));

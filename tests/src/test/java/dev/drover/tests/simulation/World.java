@@ -1,6 +1,7 @@
 package dev.drover.tests.simulation;
 
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 
 /** What is true in one run, whatever Drover has seen of it. */
@@ -10,6 +11,10 @@ final class World {
     final Store store;
     final Branch branch;
     final Pods pods = new Pods();
+
+    /** In one run of four, the workers have a file from a Secret. */
+    final Optional<SecretKeeper> secret;
+
     final Set<String> withWorkload = new HashSet<>();
     final Set<String> cordonedByAdmin = new HashSet<>();
     boolean healthy = true;
@@ -19,6 +24,7 @@ final class World {
         chance = new Chance(seed);
         rules = Rules.random(chance);
         store = new Store(chance, rules.engine());
-        branch = new Branch(rules, chance);
+        secret = seed % 4 == 3 ? Optional.of(new SecretKeeper()) : Optional.empty();
+        branch = new Branch(rules, chance, secret.isPresent());
     }
 }

@@ -328,8 +328,13 @@ final class TargetResolver {
                 target.name(),
                 moves);
         PoolRollout.Request request = pool.gate().request(target.name(), pool.history(), inputs.now());
+        // Whoever approved the commit has not approved a Secret's value that came later.
+        boolean rotates = engine.effect(pool.target(), inputs.cluster())
+                .filter(before -> Change.between(before, target.effect()).rotatesSecrets())
+                .isPresent();
         return lastFromGit(pool)
                 .filter(earlier -> engine.rollouts().keepsDecisions()
+                        && !rotates
                         && commit.equals(Optional.ofNullable(earlier.spec().commit())))
                 .map(earlier -> PoolRollout.requested(
                         spec.approved(earlier.spec().approval())
