@@ -1,5 +1,10 @@
 package dev.drover.cli;
 
+import dev.drover.cli.steer.ExpediteCommand;
+import dev.drover.cli.steer.RebootCommand;
+import dev.drover.cli.steer.SkipCommand;
+import dev.drover.cli.steer.UnskipCommand;
+
 import dev.drover.cli.node.DaemonCommand;
 import dev.drover.cli.offline.CheckCommand;
 import dev.drover.cli.offline.PlanCommand;
@@ -49,7 +54,8 @@ public final class Drover {
             Map.entry("approve", ApproveCommand.class),
             Map.entry("override", OverrideCommand.class),
             Map.entry("retry", RetryCommand.class),
-            Map.entry("import", ImportCommand.class),
+            Map.entry("skip", SkipCommand.class), Map.entry("unskip", UnskipCommand.class), Map.entry("reboot", RebootCommand.class), Map.entry("expedite", ExpediteCommand.class),
+ Map.entry("import", ImportCommand.class),
             Map.entry("daemon", DaemonCommand.class),
             Map.entry("run", RunCommand.class),
             Map.entry("completion", CompletionCommand.class));

@@ -1,5 +1,11 @@
 package dev.drover.cli.offline;
 
+import dev.drover.kube.ApiException;
+import dev.drover.model.kind.BlockedNode;
+import java.util.List;
+import dev.drover.model.text.Text;
+import dev.drover.reconciler.task.WorkloadProbe;
+
 import dev.drover.cli.ClusterOptions;
 import dev.drover.cli.Output;
 import dev.drover.cli.Refusal;
@@ -121,11 +127,21 @@ public final class PlanCommand implements Callable<Integer> {
             EngineKind kind = engine != null ? engine : EngineDetection.detect(api);
             return ChangePlanner.against(
                     Reconciler.engine(kind),
-                    ClusterReader.read(api, kind),
+                    ClusterReader.read(api, kind), kind == EngineKind.BUILTIN ? blockedNodes(api) : List.of(),
                     loadBase(location, kind),
                     location.load(kind),
                     Instant.now(),
                     secrecy());
+        }
+    }
+
+    /** Someone who may not list pods still gets the rest of the plan. */
+    private List<BlockedNode> blockedNodes(KubeApi api) {
+        try {
+            return new WorkloadProbe(api).blockedNodes(false);
+        } catch (ApiException e) {
+            command.commandLine().getErr().println("drover: cannot tell which nodes a budget blocks: " + Text.oneLine(e.text(), 300));
+            return List.of();
         }
     }
 

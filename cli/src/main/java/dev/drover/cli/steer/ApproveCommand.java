@@ -8,7 +8,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "approve", description = "Approves the rollout that is held for a pool.")
-public final class ApproveCommand extends SteeringCommand {
+public final class ApproveCommand extends PoolCommand {
     @Option(
             names = "--commit",
             paramLabel = "SHA",
@@ -16,8 +16,10 @@ public final class ApproveCommand extends SteeringCommand {
                     "Approve only if this commit waits for the rollout, so that a later push is not approved unseen.")
     private @Nullable String commit;
 
+    @Option(names = "--rollout", paramLabel = "NAME", description = "The PoolRollout, where a config and a reboot both wait.")
+    private @Nullable String rollout;
+
     @Override
-    Intervention decide(Steering steering) {
-        return steering.approve(Optional.ofNullable(commit).map(name -> Lookup.commit(name, Path.of(""))));
+    Intervention decide(Caller caller) { return steering(caller).approve(Optional.ofNullable(commit).map(name -> Lookup.commit(name, Path.of(""))), Optional.ofNullable(rollout));
     }
 }

@@ -1,5 +1,8 @@
 package dev.drover.cli.steer;
 
+import dev.drover.reconciler.state.NodeState;
+import org.jspecify.annotations.Nullable;
+
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.kube.ClusterKind;
@@ -15,7 +18,7 @@ import java.util.Optional;
  * @param message for the person who asked
  */
 record Intervention(Optional<Edit> edit, String message) {
-    /** A merge patch that holds only for the version that was decided on, and the Event that it leaves. */
+    /** A merge patch that holds only for the version that was decided on, or with no version a new object; and the Event that it leaves. */
     record Edit(ClusterKind kind, String name, String resourceVersion, ObjectNode patch, String reason, String event) {}
 
     static Intervention none(String message) {
@@ -27,6 +30,21 @@ record Intervention(Optional<Edit> edit, String message) {
                 Optional.of(new Edit(
                         ClusterKind.POOL, pool.name(), pool.object().meta().resourceVersion(), patch, reason, event)),
                 message);
+    }
+
+    /** A null value removes the annotation. */
+    static Intervention onNode(NodeState node, String annotation, @Nullable String value, String reason, String event, String message) {
+        ObjectNode patch = JsonNodeFactory.instance.objectNode();
+        patch.putObject("metadata").putObject("annotations").put(annotation, value);
+        return new Intervention(Optional.of(new Edit(ClusterKind.NODE, node.name(), node.meta().resourceVersion(), patch, reason, event)), message);
+    }
+
+    static Intervention creating(PoolRollout rollout, String reason, String event, String message) {
+        ObjectNode object = JsonNodeFactory.instance.objectNode().put("apiVersion", ClusterKind.ROLLOUT.apiVersion()).put("kind", ClusterKind.ROLLOUT.kind());
+        object.putObject("metadata").put("name", rollout.name());
+        object.set("spec", Records.write(rollout.spec()));
+        object.set("status", Records.write(rollout.status()));
+        return new Intervention(Optional.of(new Edit(ClusterKind.ROLLOUT, rollout.name(), "", object, reason, event)), message);
     }
 
     /** Sets one field of the rollout's spec. */

@@ -1,5 +1,8 @@
 package dev.drover.cli.steer;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+
 import dev.drover.model.text.Text;
 import dev.drover.policy.Rule;
 import java.util.ArrayList;
@@ -15,8 +18,8 @@ import picocli.CommandLine.ParameterException;
         footer =
                 "%nWithout --rule it lifts timing holds, approval and required statuses. It lifts healthChecks and canary only by name,"
                         + " and never a denial, a pause, a limit on unavailable nodes or the control-plane rule.")
-public final class OverrideCommand extends SteeringCommand {
-    private static final int MAX_REASON = 500;
+public final class OverrideCommand extends PoolCommand {
+    
 
     @Option(
             names = "--reason",
@@ -32,6 +35,9 @@ public final class OverrideCommand extends SteeringCommand {
             description = "Lifts only this rule; may be repeated. One of: ${COMPLETION-CANDIDATES}.")
     private List<String> rules = new ArrayList<>();
 
+    @Option(names = "--rollout", paramLabel = "NAME", description = "The PoolRollout, where a config and a reboot both wait.")
+    private @Nullable String rollout;
+
     static final class RuleNames implements Iterable<String> {
         static final List<String> ALL = Rule.overrideNames(List.of(Rule.values()));
 
@@ -43,10 +49,7 @@ public final class OverrideCommand extends SteeringCommand {
 
     @Override
     public void run() {
-        if (reason.isBlank() || reason.length() > MAX_REASON) {
-            throw new ParameterException(
-                    command.commandLine(), "--reason must say why, in at most " + MAX_REASON + " characters");
-        }
+        reason = checked(reason);
         for (String rule : rules) {
             if (!RuleNames.ALL.contains(rule)) {
                 throw new ParameterException(
@@ -59,7 +62,6 @@ public final class OverrideCommand extends SteeringCommand {
     }
 
     @Override
-    Intervention decide(Steering steering) {
-        return steering.override(reason.strip(), Rule.liftedBy(rules));
+    Intervention decide(Caller caller) { return steering(caller).override(reason, Rule.liftedBy(rules), Optional.ofNullable(rollout));
     }
 }

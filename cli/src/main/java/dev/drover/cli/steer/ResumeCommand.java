@@ -3,9 +3,8 @@ package dev.drover.cli.steer;
 import picocli.CommandLine.Command;
 
 @Command(name = "resume", description = "Lifts an administrator's pause of a pool.")
-public final class ResumeCommand extends SteeringCommand {
+public final class ResumeCommand extends PoolCommand {
     @Override
-    Intervention decide(Steering steering) {
-        return steering.resume();
+    Intervention decide(Caller caller) { return steering(caller).resume();
     }
 }

@@ -3,9 +3,8 @@ package dev.drover.cli.steer;
 import picocli.CommandLine.Command;
 
 @Command(name = "retry", description = "Tries a pool's failed rollout, or its failed nodes, again.")
-public final class RetryCommand extends SteeringCommand {
+public final class RetryCommand extends PoolCommand {
     @Override
-    Intervention decide(Steering steering) {
-        return steering.retry();
+    Intervention decide(Caller caller) { return steering(caller).retry();
     }
 }

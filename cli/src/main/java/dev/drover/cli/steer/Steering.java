@@ -1,5 +1,11 @@
 package dev.drover.cli.steer;
 
+import java.util.Comparator;
+import java.util.function.Function;
+import dev.drover.policy.History;
+import java.util.List;
+import dev.drover.model.text.Text;
+
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.cli.Refusal;
@@ -33,6 +39,7 @@ final class Steering {
     private final PoolView view;
     private final LivePool pool;
     private final PoolRollouts rollouts;
+    private final List<PoolRollout> reboots;
     private final EngineKind engine;
     private final String user;
     private final Instant now;
@@ -42,7 +49,8 @@ final class Steering {
         this.view = Lookup.pool(overview, poolName);
         this.pool = cluster.pool(poolName).orElseThrow();
         this.rollouts = PoolRollouts.of(poolName, cluster.rollouts());
-        this.engine = engine;
+        this.reboots = History.rebootsOf(poolName, cluster.rollouts()).stream().filter(reboot -> !reboot.isOver()).toList();
+ this.engine = engine;
         this.user = user;
         this.now = now;
     }
@@ -91,9 +99,8 @@ final class Steering {
                         : "Pool " + name + " is not paused.");
     }
 
-    Intervention approve(Optional<String> commit) {
-        PoolRollout held = rollouts.held()
-                .or(() -> rollouts.unfinished().filter(Steering::awaitsApproval))
+    Intervention approve(Optional<String> commit, Optional<String> name) {
+        PoolRollout held = name.map(this::named).or(rollouts::held).or(() -> steerable().filter(Steering::awaitsApproval).findFirst())
                 .orElseThrow(() ->
                         new Refusal("no rollout of pool " + pool.name() + " is held, so there is nothing to approve"));
         if (commit.isPresent() && waitingFor(held).noneMatch(sha -> sha.startsWith(commit.get()))) {
@@ -115,9 +122,8 @@ final class Steering {
                         + obstacles(obstacle -> !obstacle.rule().equals(Rule.APPROVAL.reason())));
     }
 
-    Intervention override(String reason, Set<Rule> rules) {
-        PoolRollout rollout = rollouts.held()
-                .or(rollouts::unfinished)
+    Intervention override(String reason, Set<Rule> rules, Optional<String> name) {
+ PoolRollout rollout = name.map(this::named).or(() -> steerable().findFirst())
                 .orElseThrow(() -> new Refusal("no rollout of pool " + pool.name()
                         + " is held or under way, so there is nothing to override"));
         refuseIfDenied(rollout, "an override");
@@ -151,15 +157,24 @@ final class Steering {
                 "Overrode these rules on the " + describe(rollout) + ": " + names + "." + effect + remaining);
     }
 
+    Intervention expedite(PoolRollout.Expedite asked) {
+        PoolRollout rollout = rollouts.held().or(rollouts::unfinished)
+                .orElseThrow(() -> new Refusal("no rollout of pool " + pool.name() + " is held, so there is nothing to go ahead of"));
+        String names = String.join(", ", asked.configs());
+        return Intervention.onRollout(rollout, "expedite", asked, "ExpediteRequested",
+                user + " asked for " + names + " to go ahead of the " + describe(rollout) + ": " + asked.reason(),
+                "Asked to expedite " + names + ". The reconciler has not answered yet; see: drover status " + pool.name());
+    }
+
+    /** A failed config keeps reboots waiting, so it is retried first. */
     Intervention retry() {
-        PoolRollout current = rollouts.current()
+        PoolRollout current = Stream.concat(rollouts.current().stream(), reboots.stream()).filter(Steering::needsRetry).findFirst().or(rollouts::current)
                 .orElseThrow(
                         () -> new Refusal("pool " + pool.name() + " has had no rollout, so there is nothing to retry"));
-        if (rollouts.unfinished().isPresent()
-                && current.spec().retries() != current.status().observedRetries()) {
+        if (!current.isOver() && current.spec().retries() != current.status().observedRetries()) {
             return Intervention.none("A retry of the " + describe(current) + " is already asked for.");
         }
-        if (rollouts.failed().isEmpty() && !current.status().reason().equals(Rule.LOST_NODES.reason())) {
+        if (!needsRetry(current)) {
             throw new Refusal("neither rollout " + current.name() + " nor a node of pool " + pool.name()
                     + " has failed, so there is nothing to retry");
         }
@@ -171,6 +186,22 @@ final class Steering {
                         user + " retried the " + describe(current),
                         "Retrying the " + describe(current) + "." + obstacles(obstacle -> obstacle.rollout() == null))
                 .alsoSetting("lastRetry", new PoolRollout.Decision(user, now, ""));
+    }
+
+    private static boolean needsRetry(PoolRollout rollout) {
+        return rollout.status().reportsFailure() || rollout.status().reason().equals(Rule.LOST_NODES.reason());
+    }
+
+    /** The rollouts that are not over, in the order in which a command takes them. Of reboots, a person's newest is first. */
+    private Stream<PoolRollout> steerable() {
+        Comparator<PoolRollout> askedForFirst = Comparator.comparing((PoolRollout reboot) -> PoolRollout.Reboot.SIGNALLED.equals(reboot.spec().reboot()))
+                .thenComparing(reboot -> -reboot.spec().sequence());
+        return Stream.of(rollouts.held().stream(), rollouts.unfinished().stream(), reboots.stream().sorted(askedForFirst)).flatMap(Function.identity());
+    }
+
+    private PoolRollout named(String name) {
+        return steerable().filter(rollout -> rollout.name().equals(name)).findFirst()
+                .orElseThrow(() -> new Refusal("pool " + pool.name() + " has no rollout " + Text.quote(name) + " that is held or under way"));
     }
 
     /** On OpenShift the pause is also how a rule holds a pool, so unpausing could let the MCO start what is not admitted. */
@@ -228,7 +259,7 @@ final class Steering {
     private static String describe(PoolRollout rollout) {
         String commit = rollout.spec().commit();
         return "rollout " + rollout.name() + " ("
-                + (commit == null ? "not from Git" : "commit " + Commits.abbreviate(commit)) + ", disruption "
+                + (commit == null ? rollout.isReboot() ? "no change of config" : "not from Git" : "commit " + Commits.abbreviate(commit)) + ", disruption "
                 + rollout.status().disruption() + ")";
     }
 }

@@ -1,5 +1,11 @@
 package dev.drover.cli.steer;
 
+import dev.drover.kube.ClusterKind;
+import dev.drover.reconciler.state.Decoder;
+import dev.drover.reconciler.state.NodeState;
+import picocli.CommandLine.ParameterException;
+import dev.drover.cli.Refusal;
+
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.cli.ClusterOptions;
@@ -36,10 +42,10 @@ abstract class SteeringCommand implements Runnable {
             .withDelay(Duration.ofMillis(200))
             .withMaxAttempts(3)
             .build();
+    private static final int MAX_REASON = 500;
     private static final EventSource EVENTS = new EventSource("drover-cli", "");
 
-    @Parameters(paramLabel = "POOL", description = "The pool.")
-    String pool;
+    
 
     @Spec
     CommandSpec command;
@@ -50,37 +56,63 @@ abstract class SteeringCommand implements Runnable {
     @Mixin
     private ClusterOptions cluster;
 
+    /** Who runs the command, when, and on which cluster. */
+    record Caller(KubeApi api, EngineKind engine, String user, Instant now) {
+        RolloutRecords records() {
+            return new RolloutRecords(api);
+        }
+
+        NodeState node(String name) {
+            return api.get(ClusterKind.NODE.path(name)).map(Decoder::node).orElseThrow(() -> new Refusal("there is no node " + Text.quote(name)));
+        }
+    }
+
     /**
-     * The commands' JSON.
+     * What a command has done.
      *
      * @param changed the object that was written, as KIND/NAME, or null if nothing had to be
      */
-    private record Result(String pool, @Nullable String changed, String by, String message) {}
+    record Result(@Nullable String changed, String by, String message) {}
 
-    abstract Intervention decide(Steering steering);
+    abstract Intervention decide(Caller caller);
+
+    /** What is printed as JSON. */
+    abstract Record json(Result result);
+
+    /** For a command that waits for the reconciler's answer. */
+    Result await(Result written, RolloutRecords records) {
+        return written;
+    }
+
+    /** Refuses a reason that says nothing, or too much. */
+    String checked(String reason) {
+        if (reason.isBlank() || reason.length() > MAX_REASON) {
+            throw new ParameterException(command.commandLine(), "--reason must say why, in at most " + MAX_REASON + " characters");
+        }
+        return reason.strip();
+    }
 
     @Override
     public void run() {
         try (KubernetesClient client = cluster.client()) {
             KubeApi api = new KubeApi(client);
-            Result result = Failsafe.with(ON_OUTAGE, ON_CONFLICT).get(() -> attempt(api));
-            output.print(result, () -> Text.terminal(result.message()));
+            Result result = await(Failsafe.with(ON_OUTAGE, ON_CONFLICT).get(() -> attempt(api)), new RolloutRecords(api));
+ output.print(json(result), () -> Text.terminal(result.message()));
         }
     }
 
     private Result attempt(KubeApi api) {
-        EngineKind engine = EngineDetection.detect(api);
-        String user = user(api);
-        RolloutRecords records = new RolloutRecords(api);
-        Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
-        Intervention intervention = decide(new Steering(records.withoutNodes(engine), engine, pool, user, now));
+        Caller caller = new Caller(api, EngineDetection.detect(api), user(api), Instant.now().truncatedTo(ChronoUnit.SECONDS));
+        Intervention intervention = decide(caller);
         if (intervention.edit().isEmpty()) {
-            return new Result(pool, null, user, intervention.message());
+            return new Result(null, caller.user(), intervention.message());
         }
         Intervention.Edit edit = intervention.edit().get();
-        ObjectNode written = records.merge(edit.kind(), edit.name(), edit.resourceVersion(), edit.patch());
-        leaveEvent(api, written, edit, now);
-        return new Result(pool, edit.kind().kind() + "/" + edit.name(), user, intervention.message());
+        ObjectNode written = edit.resourceVersion().isEmpty()
+                ? api.send(KubeApi.Request.json("POST", edit.kind().path(), edit.patch()))
+                : caller.records().merge(edit.kind(), edit.name(), edit.resourceVersion(), edit.patch());
+        leaveEvent(api, written, edit, caller.now());
+        return new Result(edit.kind().kind() + "/" + edit.name(), caller.user(), intervention.message());
     }
 
     /** Who the API server takes us for. Before Kubernetes 1.28 it cannot be asked. */

@@ -73,17 +73,17 @@ class SteeringTest {
         Steering steering =
                 new Steering(cluster(RUNNING, List.of(), commits, FROZEN), EngineKind.BUILTIN, "worker", "ada", NOW);
 
-        assertThat(patch(steering.approve(Optional.of("aaaa")))
+        assertThat(patch(steering.approve(Optional.of("aaaa"), Optional.empty()))
                         .at("/spec/approval/by")
                         .asText())
                 .isEqualTo("ada");
-        assertThat(steering.approve(Optional.of("bbbb2222"))
+        assertThat(steering.approve(Optional.of("bbbb2222"), Optional.empty())
                         .edit()
                         .orElseThrow()
                         .name())
                 .isEqualTo("worker-r2");
-        assertThatThrownBy(() -> steering.approve(Optional.of("cccc"))).hasMessageContaining("does not wait");
-        assertThatThrownBy(() -> steering(RUNNING).approve(Optional.empty()))
+        assertThatThrownBy(() -> steering.approve(Optional.of("cccc"), Optional.empty())).hasMessageContaining("does not wait");
+        assertThatThrownBy(() -> steering(RUNNING).approve(Optional.empty(), Optional.empty()))
                 .hasMessageContaining("nothing to approve");
     }
 
@@ -92,8 +92,8 @@ class SteeringTest {
         Steering steering =
                 steering(RUNNING, rollout(2, "Held", "", "reason: Forbidden, message: 'denied: /etc/shadow'"));
 
-        assertThatThrownBy(() -> steering.approve(Optional.empty())).hasMessageContaining("denied: /etc/shadow");
-        assertThatThrownBy(() -> steering.override("now", BY_DEFAULT)).hasMessageContaining("denied: /etc/shadow");
+        assertThatThrownBy(() -> steering.approve(Optional.empty(), Optional.empty())).hasMessageContaining("denied: /etc/shadow");
+        assertThatThrownBy(() -> steering.override("now", BY_DEFAULT, Optional.empty())).hasMessageContaining("denied: /etc/shadow");
     }
 
     @Test
@@ -101,31 +101,31 @@ class SteeringTest {
         PoolRollout moving = rollout(1, "Progressing", "", "reason: ControlPlane, message: masters first");
 
         assertThat(steering(RUNNING, moving, FROZEN)
-                        .override("now", BY_DEFAULT)
+                        .override("now", BY_DEFAULT, Optional.empty())
                         .edit()
                         .orElseThrow()
                         .name())
                 .isEqualTo("worker-r2");
-        assertThat(steering(RUNNING, moving).override("now", BY_DEFAULT).message())
+        assertThat(steering(RUNNING, moving).override("now", BY_DEFAULT, Optional.empty()).message())
                 .contains("worker-r1", "Still in the way: masters first");
-        assertThat(steering(PAUSED, FROZEN).override("now", BY_DEFAULT).message())
+        assertThat(steering(PAUSED, FROZEN).override("now", BY_DEFAULT, Optional.empty()).message())
                 .contains("drover resume worker")
                 .doesNotContain("frozen");
         assertThatThrownBy(
-                        () -> steering(RUNNING, rollout(1, "Succeeded", "", "")).override("now", BY_DEFAULT))
+                        () -> steering(RUNNING, rollout(1, "Succeeded", "", "")).override("now", BY_DEFAULT, Optional.empty()))
                 .hasMessageContaining("nothing to override");
     }
 
     @Test
     void anOverrideSaysWhatItLiftsAndWhenThatIsNothing() {
         PoolRollout soaking = rollout(1, "Progressing", "", "reason: Canary, message: soaking");
-        Intervention frozen = steering(RUNNING, FROZEN).override("now", BY_DEFAULT);
+        Intervention frozen = steering(RUNNING, FROZEN).override("now", BY_DEFAULT, Optional.empty());
 
         assertThat(frozen.message()).contains("freezes, windows", "That lifts its hold: freeze.");
         assertThat(patch(frozen).at("/spec/override/rules").toString())
                 .contains("approval")
                 .doesNotContain("canary", "healthChecks");
-        assertThat(steering(RUNNING, soaking).override("now", BY_DEFAULT).message())
+        assertThat(steering(RUNNING, soaking).override("now", BY_DEFAULT, Optional.empty()).message())
                 .contains("This lifts nothing that holds it now.", "Still in the way: soaking");
     }
 
@@ -134,10 +134,10 @@ class SteeringTest {
         Steering steering =
                 steering(RUNNING, rollout(1, "Progressing", "override: {by: bob, rules: [freezes]}", "reason: Canary"));
 
-        assertThat(patch(steering.override("now", Rule.liftedBy(List.of("canary"))))
+        assertThat(patch(steering.override("now", Rule.liftedBy(List.of("canary")), Optional.empty()))
                         .at("/spec/override/rules"))
                 .hasToString("[\"freezes\",\"canary\"]");
-        assertThat(steering.override("now", Rule.liftedBy(List.of("freezes"))).edit())
+        assertThat(steering.override("now", Rule.liftedBy(List.of("freezes")), Optional.empty()).edit())
                 .isEmpty();
     }
 

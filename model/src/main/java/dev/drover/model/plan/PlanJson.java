@@ -68,6 +68,10 @@ public final class PlanJson {
                                 "estimatedSeconds",
                                 nodeUpdates.duration().map(Duration::toSeconds).orElse(null))
                         .set("movedIn", Json.array(nodeUpdates.movedIn())));
+        pool.nodeUpdates().ifPresent(nodeUpdates -> {
+            ArrayNode blocked = json.putArray("blocked");
+            nodeUpdates.blocked().forEach(node -> blocked.addObject().put("node", node.node()).put("pod", node.pod()).put("budget", node.budget()));
+        });
         ArrayNode changes = json.putArray("changes");
         for (PlanItem item : pool.items()) {
             changes.addObject()

@@ -33,6 +33,10 @@ public record PoolVerdict(
         DENY
     }
 
+    public PoolVerdict advising(String more) {
+        return new PoolVerdict(outcome, rule, label, why, until, advice + more, removedHold, behind);
+    }
+
     String brief() {
         return switch (outcome) {
             case ADMIT -> "admitted";

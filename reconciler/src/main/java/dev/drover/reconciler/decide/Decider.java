@@ -1,5 +1,8 @@
 package dev.drover.reconciler.decide;
 
+import dev.drover.reconciler.decide.admit.ExpediteAdmission;
+import dev.drover.reconciler.decide.snapshot.ExpediteResolver;
+
 import dev.drover.reconciler.decide.admit.CommitAdmission;
 import dev.drover.reconciler.decide.admit.CommitRefusals;
 import dev.drover.reconciler.decide.admit.ExternalChecks;
@@ -53,13 +56,14 @@ public final class Decider {
     private final SecretResolver secrets;
     private final SnapshotBuilder snapshots;
     private final ConfigRebuilder rebuilder;
+ private final ExpediteResolver expedites;
     private final RolloutRecorder recorder = new RolloutRecorder();
 
     public Decider(Engine engine) {
         this.engine = engine;
         this.secrets = new SecretResolver(engine);
         this.snapshots = new SnapshotBuilder(engine);
-        this.rebuilder = new ConfigRebuilder(engine);
+        this.rebuilder = new ConfigRebuilder(engine); this.expedites = new ExpediteResolver(engine);
     }
 
     public Effects decide(Inputs observed) {
@@ -87,6 +91,7 @@ public final class Decider {
         CommitAdmission commit = CommitAdmission.decide(fleet, answers, sync, engine, inputs.cluster());
         List<PoolAdmission> admissions = answers.stream()
                 .map(answer -> PoolAdmission.decide(answer, commit, engine, inputs))
+.map(admission -> admission.with(ExpediteAdmission.decide(admission, expedites, fleet, engine, inputs, effects)))
                 .toList();
 
         List<PoolDecision> decisions = NodeScheduler.schedule(admissions, commit, engine, inputs, effects);

@@ -1,5 +1,8 @@
 package dev.drover.reconciler.plan;
 
+import dev.drover.model.kind.BlockedNode;
+import dev.drover.model.render.HeldConfigs;
+
 import dev.drover.model.Checked;
 import dev.drover.model.EngineKind;
 import dev.drover.model.Problem;
@@ -75,11 +78,9 @@ public final class ChangePlanner {
                 .orElseGet(() -> Plan.invalid(proposed.problems(), now));
     }
 
-    /** With the cluster's other configs, its nodes and its history. */
+    /** With the cluster's other configs, its nodes, its history, and the nodes that a budget would hold up. */
     public static Plan against(
-            Engine engine,
-            ClusterState cluster,
-            Repository base,
+            Engine engine, ClusterState cluster, List<BlockedNode> blocked, Repository base,
             Checked<Repository> proposed,
             Instant now,
             Secrecy secrecy) {
@@ -91,8 +92,7 @@ public final class ChangePlanner {
                         .against(
                                 Forecaster.forecast(
                                         engine, withheld, resolve.apply(base), resolve.apply(repository), now),
-                                withheld,
-                                proposed.problems()))
+                                withheld, blocked, proposed.problems()))
                 .orElseGet(() -> Plan.invalid(proposed.problems(), now));
     }
 
@@ -214,7 +214,7 @@ public final class ChangePlanner {
         return gate.admit(proposal, settled.assumingHealthy(gate.policy()));
     }
 
-    private Plan against(Forecast forecast, ClusterState cluster, List<Problem> warnings) {
+    private Plan against(Forecast forecast, ClusterState cluster, List<BlockedNode> blocked, List<Problem> warnings) {
 
         List<PoolPlan> pools = new ArrayList<>();
         for (Forecast.PoolForecast pool : forecast.pools()) {
@@ -236,9 +236,9 @@ public final class ChangePlanner {
                     pool.nodes() == 0 || pool.disruption() == Disruption.REBOOT
                             ? DisruptionAdvice.of(impact)
                             : List.of(),
-                    poolVerdict(pool.prediction(), pool.earlier()),
+                    poolVerdict(pool.prediction(), pool.earlier()).advising(HeldConfigs.advice(pool.pool(), pool.expeditable())),
                     Optional.of(new PoolPlan.NodeUpdates(
-                            pool.nodes(), pool.atATime(), pool.movedIn(), pool.earliestStart(), pool.duration()))));
+                            pool.nodes(), pool.atATime(), pool.movedIn(), pool.earliestStart(), pool.duration(), blocked.stream().filter(node -> pool.toDrain().contains(node.node())).toList()))));
         }
         return plan(pools, Stream.concat(warnings.stream(), unselected(cluster)).toList(), forecast.refusal());
     }

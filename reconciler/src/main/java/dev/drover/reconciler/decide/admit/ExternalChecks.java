@@ -25,7 +25,7 @@ public final class ExternalChecks {
         PoolSnapshot pool = admission.pool();
         boolean forRequest = pool.request().filter(TargetRequest::gated).isPresent()
                 && admission.policy().endsAt().isEmpty();
-        if (forRequest || forNodes) {
+        if (forRequest || forNodes || admission.expedite().awaitsChecks()) {
             healthQueries(pool).forEach(effects::run);
         }
         pool.needs()

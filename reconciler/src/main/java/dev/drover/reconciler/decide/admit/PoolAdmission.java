@@ -1,5 +1,7 @@
 package dev.drover.reconciler.decide.admit;
 
+import dev.drover.model.kind.PoolRollout;
+
 import dev.drover.model.render.Rendered;
 import dev.drover.policy.Rule;
 import dev.drover.policy.Verdict;
@@ -17,7 +19,7 @@ import java.util.stream.Stream;
  * @param policy what the rules say; an admission if there is no request
  * @param verdict the same, unless the pool still waits for the commit's objects or for its engine
  */
-public record PoolAdmission(PoolGate gate, Verdict policy, Verdict verdict) {
+public record PoolAdmission(PoolGate gate, Verdict policy, Verdict verdict, ExpediteAdmission expedite) {
     public static PoolAdmission decide(PoolGate.Answers answers, CommitAdmission commit, Engine engine, Inputs inputs) {
         Verdict policy = answers.onCommit().then(answers::onRollout).alongWith(Stream.of(answers.onRollout()));
         Verdict verdict = answers.gate()
@@ -26,7 +28,11 @@ public record PoolAdmission(PoolGate gate, Verdict policy, Verdict verdict) {
                 .map(request -> policy.then(() -> inCluster(request, commit))
                         .then(() -> ready(engine.readiness(request.target(), inputs))))
                 .orElse(policy);
-        return new PoolAdmission(answers.gate(), policy, verdict);
+        return new PoolAdmission(answers.gate(), policy, verdict, ExpediteAdmission.NONE);
+    }
+
+    public PoolAdmission with(ExpediteAdmission decided) {
+        return new PoolAdmission(gate, policy, verdict, decided);
     }
 
     public PoolSnapshot pool() {
@@ -43,12 +49,15 @@ public record PoolAdmission(PoolGate gate, Verdict policy, Verdict verdict) {
     /** The target that only waits for its objects or its engine. */
     public Optional<Rendered> upcoming() {
         return pool().request()
-                .filter(request -> policy.admits() && !request.awaitsCommit())
-                .map(TargetRequest::target);
+                .filter(request -> policy.admits() && !request.awaitsCommit()).or(expedite::upcoming).map(TargetRequest::target);
     }
 
     /** Whether a node that started on the present target now would most likely have to go again. */
     public boolean supersedesCurrent(CommitAdmission commit, boolean joiner) {
+        // The held rest follows an urgent fix, and must not keep it back while it settles.
+        if (pool().current().filter(PoolRollout::isExpedited).isPresent() && policy.isHeldBy(Rule.SETTLE)) {
+            return false;
+        }
         // A revert may wait for weeks, and a new node is better off with a verified config than with none.
         boolean mindsRevert =
                 !joiner || !pool().history().lastGood().equals(pool().history().current());

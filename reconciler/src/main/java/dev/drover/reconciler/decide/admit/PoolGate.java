@@ -73,6 +73,10 @@ public record PoolGate(PoolSnapshot pool, Gate rules, Situation situation) {
         return request.record().fromGit() ? rules.skippedByUpgrade(request.proposal(), situation) : List.of();
     }
 
+    Verdict judgeExpedited(TargetRequest request) {
+        return rules.admit(request.proposal(), situation);
+    }
+
     public Verdict judgeNode(NodeStart start) {
         return rules.start(start, situation);
     }

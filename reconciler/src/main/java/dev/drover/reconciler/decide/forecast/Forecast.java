@@ -1,5 +1,7 @@
 package dev.drover.reconciler.decide.forecast;
 
+import java.util.Set;
+
 import dev.drover.model.change.Change;
 import dev.drover.model.change.Difference;
 import dev.drover.model.change.Disruption;
@@ -28,11 +30,13 @@ public record Forecast(List<PoolForecast> pools, Optional<String> refusal, Disru
      * @param nodes how many nodes would be updated
      * @param movedIn the nodes that would come from other pools
      * @param atATime the most of them that would be out together
+     * @param toDrain those of them that would be drained
      * @param prediction what the rules say, leaving out settle and the checks that are asked at the time
      * @param earlier the held commit that it would wait behind, or take along
      * @param wholeChange from the config that the pool follows now, so with the earlier commit's part
      * @param earliestStart empty when more than time is needed
      * @param duration estimated from the pool's past rollouts, if there are any like it
+     * @param expeditable the change's configs that could go ahead of its hold without a drain
      */
     public record PoolForecast(
             String pool,
@@ -41,11 +45,11 @@ public record Forecast(List<PoolForecast> pools, Optional<String> refusal, Disru
             List<Difference> unnamed,
             Disruption disruption,
             int nodes,
-            int atATime,
+            int atATime, Set<String> toDrain,
             List<String> movedIn,
             Prediction prediction,
             Optional<String> earlier,
             Change wholeChange,
             Optional<Instant> earliestStart,
-            Optional<Duration> duration) {}
+            Optional<Duration> duration, List<String> expeditable) {}
 }

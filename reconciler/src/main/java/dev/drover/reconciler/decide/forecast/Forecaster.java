@@ -1,5 +1,11 @@
 package dev.drover.reconciler.decide.forecast;
 
+import dev.drover.model.change.Difference;
+import dev.drover.reconciler.decide.admit.ExpediteAdmission;
+import dev.drover.model.render.HeldConfigs;
+import dev.drover.reconciler.engine.NodeProgress;
+import java.util.stream.Stream;
+
 import dev.drover.model.change.Change;
 import dev.drover.model.change.Disruption;
 import dev.drover.model.config.Pool;
@@ -65,7 +71,7 @@ public final class Forecaster {
                             || !movedIn.isEmpty()
                             || one.isReleasedAmong(predicted))
                     .ifPresent(target ->
-                            pools.add(forecast(one.among(predicted), effectBefore, target.effect(), movedIn, after)));
+                            pools.add(forecast(one.among(predicted), effectBefore, target.effect(), movedIn, after, expeditable(one, effectBefore, before, after, engine))));
         }
         return new Forecast(
                 pools,
@@ -97,6 +103,18 @@ public final class Forecaster {
                 .toList();
     }
 
+    /** They must not touch what an earlier commit, held too, has changed on the way to the base. */
+    private static List<String> expeditable(PredictedPool predicted, NodeConfig base, FleetSnapshot before, FleetSnapshot after, Engine engine) {
+        PoolSnapshot pool = predicted.pool();
+        return pool.request()
+                .filter(request -> engine.rollouts().startsPickedNodes() && ExpediteAdmission.wouldHelpWith(predicted.prediction().verdict()))
+                .map(request -> Change.between(request.proposal().change().from(), base).differences().stream()
+                        .map(difference -> difference instanceof Difference.OfUnit unit ? unit.name() : difference.subject())
+                        .collect(Collectors.toSet()))
+                .map(taken -> new HeldConfigs(pool.pool(), before.desired().configs(), after.desired().configs()).harmless(pool.disruptions().policy(), taken))
+                .orElse(List.of());
+    }
+
     /** A new pool's nodes come from worker. */
     private static NodeConfig effectOn(String pool, FleetSnapshot snapshot) {
         return poolOf(snapshot, pool)
@@ -114,7 +132,7 @@ public final class Forecaster {
 
     /** A pool has no request when the change takes back one that never started. */
     private static PoolForecast forecast(
-            PredictedPool predicted, NodeConfig before, NodeConfig after, List<String> movedIn, FleetSnapshot fleet) {
+            PredictedPool predicted, NodeConfig before, NodeConfig after, List<String> movedIn, FleetSnapshot fleet, List<String> expeditable) {
         PoolSnapshot pool = predicted.pool();
         Optional<TargetRequest> request = pool.request();
         return new PoolForecast(
@@ -124,13 +142,19 @@ public final class Forecaster {
                 pool.renders().unnamed(),
                 request.map(asked -> asked.proposal().disruption()).orElse(Disruption.NONE),
                 request.map(TargetRequest::outdated).orElse(0),
-                request.map(asked -> atATime(pool, asked.nodes(), fleet)).orElse(0),
+                request.map(asked -> atATime(pool, asked.nodes(), fleet)).orElse(0), request.map(asked -> toDrain(pool, asked, movedIn)).orElse(Set.of()),
                 movedIn,
                 predicted.prediction(),
                 predicted.earlier(),
                 request.map(asked -> asked.proposal().change()).orElseGet(() -> Change.between(before, before)),
                 predicted.earliestStart(),
-                request.flatMap(asked -> DurationEstimate.of(pool, asked)));
+                request.flatMap(asked -> DurationEstimate.of(pool, asked)), expeditable);
+    }
+
+    private static Set<String> toDrain(PoolSnapshot pool, TargetRequest request, List<String> movedIn) {
+        return Stream.concat(movedIn.stream(), pool.nodes().stream().filter(node -> !node.skipped() && !node.hasVerified(request.target().name())).map(NodeProgress::name))
+                .filter(node -> request.proposal().disruption().drains())
+                .collect(Collectors.toSet());
     }
 
     /** A majority of the control plane stays in service, and a policy's limit binds each of its pools. */

@@ -1,5 +1,8 @@
 package dev.drover.reconciler.decide.record;
 
+import java.util.regex.Matcher;
+import java.util.Objects;
+
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.model.text.Text;
@@ -27,14 +30,14 @@ final class ProgressText {
 
     private ProgressText() {}
 
-    static PoolRollout.Status explain(PoolRollout.Status status, PoolSnapshot pool, Verdict verdict, Instant now) {
+    static PoolRollout.Status explain(PoolRollout rollout, PoolRollout.Status status, PoolSnapshot pool, Verdict verdict, Instant now) {
         String count = status.progress().summary();
         String undrained = undrained(pool);
         if (verdict instanceof Verdict.Hold hold && hold.rule() != Rule.CHECKING) {
             return status.explained(
                             hold.rule().reason(),
                             count + "; " + hold.summary(now) + obstacle(pool, node -> isStuck(node, now)) + undrained,
-                            hold.advice(),
+                            rollout.isReboot() ? naming(rollout, hold.advice()) : hold.advice(),
                             hold.until().orElse(null))
                     .alsoHeldBy(OtherHolds.of(hold, now));
         }
@@ -68,9 +71,24 @@ final class ProgressText {
                 null);
     }
 
+    /** Goes before the hold of a commit of which some configs were expedited. Otherwise empty. */
+    static String wentAhead(PoolSnapshot pool) {
+        List<String> configs = pool.history().expedited().stream()
+                .flatMap(rollout -> Objects.requireNonNull(rollout.spec().expedited()).configs().stream())
+                .distinct()
+                .toList();
+        boolean arrived = pool.current().filter(PoolRollout::isOver).isPresent();
+        return configs.isEmpty() ? "" : Text.some(configs, MOST_NAMED) + (arrived ? " went ahead; " : " going ahead; ");
+    }
+
     /** When a node that is still busy comes to be named. */
     static Optional<Instant> slowFrom(NodeProgress node) {
         return node.updatingSince().map(start -> start.plus(USUAL_SILENCE));
+    }
+
+    /** Without a name, these commands would steer a config that waits in the same pool. */
+    private static String naming(PoolRollout reboot, String advice) {
+        return advice.replaceFirst("drover (override|approve) \\S+", "$0 --rollout " + Matcher.quoteReplacement(reboot.name()));
     }
 
     /** A drain that has missed its deadline fails the rollout only when the other nodes have been tried. */

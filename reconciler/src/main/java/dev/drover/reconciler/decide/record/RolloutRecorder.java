@@ -1,5 +1,8 @@
 package dev.drover.reconciler.decide.record;
 
+import dev.drover.reconciler.decide.admit.ExpediteAdmission;
+import dev.drover.model.render.HeldConfigs;
+
 import dev.drover.model.kind.BlockedNode;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRollout.Phase;
@@ -58,8 +61,9 @@ public final class RolloutRecorder {
         pool.request()
                 .ifPresent(request ->
                         writeRequest(decision.admission(), request, blocked.of(request), fleet, now, effects));
-        pool.history().rollouts().stream()
-                .filter(rollout -> isOutdated(rollout, pool))
+        ExpediteAdmission expedite = decision.admission().expedite();
+        expedite.upcoming().filter(request -> expedite.admitsNow()).ifPresent(request -> effects.add(admitExpedited(request, fleet, now)));
+        pool.history().rollouts().stream().filter(rollout -> isOutdated(rollout, pool))
                 .forEach(rollout -> effects.add(RolloutWrites.supersession(rollout, now)));
         Set<String> awaited = inputs.cluster().awaitedRollouts();
         Retention.expendable(pool.policy(), pool.history(), now).stream()
@@ -119,14 +123,15 @@ public final class RolloutRecorder {
                             status.progress().started().stream(), queue.recordFirst().stream())
                     .distinct()
                     .toList();
-            status = ProgressText.explain(
+            status = ProgressText.explain(rollout, 
                     status.assessed(status.disruption().worst(queue.disruption()), status.undoes())
                             .with(status.progress().withStarted(started)),
                     pool,
                     queue.hold(),
                     now);
         }
-        if (status.equals(stored.status())) {
+        status = decision.admission().expedite().answerOn(rollout, status);
+ if (status.equals(stored.status())) {
             return;
         }
         PlannedWrite step = RolloutWrites.update(stored, status);
@@ -158,8 +163,7 @@ public final class RolloutRecorder {
         if (record.spec().summary() == null) {
             record = record.with(record.spec().summarized(fleet.summarize(request)));
         }
-        PoolRollout.Progress progress = PoolRollout.Progress.before(
-                        request.nodes(), request.nodes() - request.outdated() - request.skipped(), request.skipped())
+        PoolRollout.Progress progress = request.progress()
                 .withBlocked(blocked);
         PoolRollout.Status status = record.status()
                 .assessed(
@@ -173,18 +177,25 @@ public final class RolloutRecorder {
         } else if (verdict instanceof Verdict.Hold hold) {
             status = status.explained(
                             hold.rule().reason(),
-                            hold.summary(now),
-                            hold.advice(),
-                            hold.until().orElse(null))
-                    .alsoHeldBy(OtherHolds.of(hold, now));
+                            ProgressText.wentAhead(admission.pool()) + hold.summary(now), hold.advice() + HeldConfigs.advice(record.spec().pool(), admission.expedite().harmless()), hold.until().orElse(null)).alsoHeldBy(OtherHolds.of(hold, now));
         } else if (verdict instanceof Verdict.Deny deny) {
             status = status.explained(deny.rule().reason(), deny.summary(now), deny.advice(), null);
         } else {
             status = status.explained("", "about to start", "", null);
         }
-        if (!request.recorded() || !record.with(status).equals(request.record())) {
+        status = admission.expedite().answerOn(record, status);
+ if (!request.recorded() || !record.with(status).equals(request.record())) {
             effects.add(RolloutWrites.update(record, status));
         }
+    }
+
+    /** It is never stored as Held, since the rollout that it goes ahead of has to stay the one that the pool waits for. */
+    private static PlannedWrite admitExpedited(TargetRequest request, FleetSnapshot fleet, Instant now) {
+        PoolRollout record = request.record().with(request.record().spec().summarized(fleet.summarize(request)));
+        PoolRollout.Progress progress = request.progress();
+        return RolloutWrites.update(
+                record,
+                record.status().assessed(request.proposal().disruption(), List.of()).with(progress).progressing(now, 0).explained("", progress.summary(), "", null));
     }
 
     private static PoolRollout withSkippedRules(PoolRollout record, List<Rule> skipped) {

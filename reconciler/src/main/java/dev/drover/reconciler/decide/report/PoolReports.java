@@ -1,5 +1,7 @@
 package dev.drover.reconciler.decide.report;
 
+import dev.drover.policy.History;
+
 import dev.drover.model.kind.CommitReport;
 import dev.drover.model.kind.CommitReport.PoolReport;
 import dev.drover.model.kind.CommitReport.State;
@@ -82,6 +84,10 @@ final class PoolReports {
             return part.with(
                     State.FAILURE, "does not render: " + pool.rendered().errorSummary());
         }
+        Optional<PoolRollout> failedAhead = pool.current().filter(current -> current.isExpedited() && current.status().reportsFailure());
+        if (failedAhead.isPresent() && report.commit().equals(failedAhead.get().spec().commit())) {
+            return part.with(State.FAILURE, StatusLine.causeFirst(failedAhead.get().status().message()));
+        }
         return rollout.isPresent() ? follow(report, part) : part;
     }
 
@@ -140,9 +146,25 @@ final class PoolReports {
             case HELD -> part.with(Rule.denies(status.reason()) ? State.FAILURE : State.PENDING, message);
             case PROGRESSING -> part.with(State.PENDING, message);
             case FAILED -> part.with(State.FAILURE, StatusLine.causeFirst(status.message()));
-            case SUPERSEDED -> superseded(part);
+            case SUPERSEDED -> afterExpedite(report, part, rollout).orElseGet(() -> superseded(part));
             case SUCCEEDED -> succeeded(report, part, rollout);
         };
+    }
+
+    /** A rollout that has made way for some of its configs is asked for again, and the commit goes on to wait for that. */
+    private Optional<PoolReport> afterExpedite(CommitReport report, PoolReport part, PoolRollout whole) {
+        History history = History.of(part.pool(), rollouts.values());
+        if (!history.madeWayForExpedited(whole)) {
+            return Optional.empty();
+        }
+        Optional<PoolRollout> rest = history.rollouts().stream()
+                .filter(later -> later.spec().sequence() > whole.spec().sequence()
+                        && (!later.isExpedited() || later.spec().to().equals(whole.spec().to())))
+                .findFirst();
+        return rest.isEmpty()
+                ? Optional.of(part)
+                : rest.filter(later -> later.spec().to().equals(whole.spec().to()))
+                        .map(later -> follow(report, new PoolReport(part.pool(), later.name(), part.changed(), part.state(), part.description())));
     }
 
     /** Nodes can have joined since the rollout ended, and a commit is not green before they agree. */

@@ -27,7 +27,11 @@ public final class DisruptionCache {
         this.policy = policy;
     }
 
-    public Disruption of(NodeProgress node, String target, NodeConfig effect) {
+    public DisruptionPolicy policy() {
+ return policy;
+ }
+
+ public Disruption of(NodeProgress node, String target, NodeConfig effect) {
         Disruption fromCurrent = between(node.currentConfig(), target, effect)
                 .worst(of(engine.encodingDifferences(node.node(), target, cluster)));
         if (node.phase() instanceof NodePhase.Declined declined

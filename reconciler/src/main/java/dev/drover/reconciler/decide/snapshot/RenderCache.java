@@ -44,8 +44,11 @@ final class RenderCache {
         if (!problems.isEmpty()) {
             return Checked.failed(problems);
         }
-        List<MachineConfig> selected =
-                desired.configs().stream().filter(pool::selects).toList();
+        return of(pool, desired.configs());
+    }
+
+    Checked<Rendered> of(Pool pool, List<MachineConfig> configs) {
+        List<MachineConfig> selected = configs.stream().filter(pool::selects).toList();
         Deque<Entry> entries = recent.computeIfAbsent(pool.name(), name -> new ArrayDeque<>());
         Entry entry = entries.stream()
                 .filter(known -> known.isOf(pool, selected))

@@ -1,5 +1,7 @@
 package dev.drover.reconciler.decide.snapshot;
 
+import dev.drover.reconciler.state.SourceState;
+
 import dev.drover.model.config.SecretFiles;
 import dev.drover.model.kind.ConfigRepository;
 import dev.drover.model.kind.RolloutPolicy;
@@ -61,6 +63,11 @@ public record Revisions(
     /** The pending commit, unless that is only the rest of the applied one. */
     public Optional<Revision.Valid> newer() {
         return pending.filter(revision -> !isApplied(revision));
+    }
+
+    /** Whether what is rendered is the head of the branch, and not an older commit that stays in force behind a bad one. */
+    boolean isHeadInForce(SourceState source) {
+        return newer().isPresent() || source.head().filter(this::isApplied).isPresent();
     }
 
     /** The applied commit's objects that wait for their pools, each as "KIND NAME". */

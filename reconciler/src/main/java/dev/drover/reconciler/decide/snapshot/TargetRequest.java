@@ -34,6 +34,10 @@ public record TargetRequest(
         return proposal.rollout();
     }
 
+    public PoolRollout.Progress progress() {
+        return PoolRollout.Progress.before(nodes, nodes - outdated - skipped, skipped);
+    }
+
     public boolean recorded() {
         return !record().resourceVersion().isEmpty();
     }

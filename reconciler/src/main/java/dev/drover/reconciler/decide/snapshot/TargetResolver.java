@@ -1,5 +1,7 @@
 package dev.drover.reconciler.decide.snapshot;
 
+import dev.drover.policy.History;
+
 import dev.drover.model.change.Change;
 import dev.drover.model.change.Difference;
 import dev.drover.model.change.Disruption;
@@ -177,6 +179,11 @@ final class TargetResolver {
         if (revisions.isPartlyWritten() && revisions.newer().isEmpty()) {
             return false;
         }
+        // The applied commit may be older than what has gone ahead, and must not take that back.
+        boolean isStillAskedFor = pool.history().held().filter(held -> held.spec().to().equals(wanted.name())).isPresent();
+        if (!pool.history().expedited().isEmpty() && !revisions.isHeadInForce(inputs.source()) && !isStillAskedFor) {
+            return false;
+        }
         return revisions.headKnown()
                 || (inputs.source().fetch().isPresent()
                         && pool.history()
@@ -251,7 +258,7 @@ final class TargetResolver {
                         || pool.renders().unnamed().isEmpty()
                         || commit(pool, true)
                                 .equals(Optional.ofNullable(held.spec().commit())))
-                .orElseGet(() -> newRecord(pool, target, commit(pool, fromHead), moves));
+                .or(() -> restAfterExpedite(pool, target, moves)).orElseGet(() -> newRecord(pool, target, commit(pool, fromHead), moves));
         return request(pool, target, record, fromHead, movedIn);
     }
 
@@ -317,6 +324,20 @@ final class TargetResolver {
                 .or(() -> lastFromGit(pool).map(earlier -> earlier.spec().commit()))
                 .filter(applied ->
                         engine.rollouts().carriesAppliedCommit(pool.history(), pool.current(), pool.observation()));
+    }
+
+    /** What has not gone ahead is asked for again, with all that was decided on it and the time that it has waited. */
+    private Optional<PoolRollout> restAfterExpedite(PoolSnapshot pool, Rendered target, boolean moves) {
+        History history = pool.history();
+        return history.rollouts().stream()
+                .filter(rollout -> !rollout.isExpedited())
+                .reduce((earlier, later) -> later)
+                .filter(whole -> whole.spec().to().equals(target.name()) && history.madeWayForExpedited(whole))
+                .map(whole -> PoolRollout.requested(
+                        PoolRollout.Spec.of(pool.name(), pool.nextSequence(inputs.cluster()), whole.spec().commit(), pool.target(), target.name(), moves)
+                                .approved(whole.spec().approval())
+                                .overridden(whole.spec().override()),
+                        whole.status().request()));
     }
 
     private PoolRollout newRecord(PoolSnapshot pool, Rendered target, Optional<String> commit, boolean moves) {

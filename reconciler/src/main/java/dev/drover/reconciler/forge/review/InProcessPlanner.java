@@ -103,7 +103,7 @@ public final class InProcessPlanner implements ReviewPlanner {
             if (merged instanceof MergeResult.Loaded loaded) {
                 return Review.of(ChangePlanner.against(
                         engine,
-                        cluster.get(),
+                        cluster.get(), reviewRequest.blocked(),
                         base.lastGood(),
                         loaded.repository(),
                         reviewRequest.now(),

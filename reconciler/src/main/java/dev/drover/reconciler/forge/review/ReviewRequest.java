@@ -1,5 +1,8 @@
 package dev.drover.reconciler.forge.review;
 
+import dev.drover.model.kind.BlockedNode;
+import java.util.List;
+
 import dev.drover.model.kind.ConfigRepository;
 import dev.drover.reconciler.source.access.AccessException;
 import dev.drover.reconciler.source.access.Secret;
@@ -15,8 +18,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ref where the remote keeps its head
  * @param now by the policy's clock
+ * @param blocked the nodes that a budget would hold up
  */
-public record ReviewRequest(String ref, String head, Base base, Instant now) {
+public record ReviewRequest(String ref, String head, Base base, Instant now, List<BlockedNode> blocked) {
+    public ReviewRequest(String ref, String head, Base base, Instant now) {
+        this(ref, head, base, now, List.of());
+    }
+
     /**
      * What all pull requests are merged into.
      *
