@@ -1,10 +1,5 @@
 package dev.drover.cli;
 
-import dev.drover.cli.steer.ExpediteCommand;
-import dev.drover.cli.steer.RebootCommand;
-import dev.drover.cli.steer.SkipCommand;
-import dev.drover.cli.steer.UnskipCommand;
-
 import dev.drover.cli.node.DaemonCommand;
 import dev.drover.cli.offline.CheckCommand;
 import dev.drover.cli.offline.PlanCommand;
@@ -15,10 +10,14 @@ import dev.drover.cli.status.HistoryCommand;
 import dev.drover.cli.status.StatusCommand;
 import dev.drover.cli.status.WaitCommand;
 import dev.drover.cli.steer.ApproveCommand;
+import dev.drover.cli.steer.ExpediteCommand;
 import dev.drover.cli.steer.OverrideCommand;
 import dev.drover.cli.steer.PauseCommand;
+import dev.drover.cli.steer.RebootCommand;
 import dev.drover.cli.steer.ResumeCommand;
 import dev.drover.cli.steer.RetryCommand;
+import dev.drover.cli.steer.SkipCommand;
+import dev.drover.cli.steer.UnskipCommand;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -54,8 +53,11 @@ public final class Drover {
             Map.entry("approve", ApproveCommand.class),
             Map.entry("override", OverrideCommand.class),
             Map.entry("retry", RetryCommand.class),
-            Map.entry("skip", SkipCommand.class), Map.entry("unskip", UnskipCommand.class), Map.entry("reboot", RebootCommand.class), Map.entry("expedite", ExpediteCommand.class),
- Map.entry("import", ImportCommand.class),
+            Map.entry("skip", SkipCommand.class),
+            Map.entry("unskip", UnskipCommand.class),
+            Map.entry("reboot", RebootCommand.class),
+            Map.entry("expedite", ExpediteCommand.class),
+            Map.entry("import", ImportCommand.class),
             Map.entry("daemon", DaemonCommand.class),
             Map.entry("run", RunCommand.class),
             Map.entry("completion", CompletionCommand.class));

@@ -141,15 +141,20 @@ public record History(List<PoolRollout> rollouts) {
 
     /** The rollouts that have taken configs ahead of a commit which the pool has not followed yet, oldest first. */
     public List<PoolRollout> expedited() {
-        long lastWhole = sequence(last(rollout -> rollout.admitted() && !rollout.isExpedited() && (rollout.changesTarget() || rollout.fromGit())));
-        return rollouts.stream().filter(rollout -> rollout.isExpedited() && rollout.spec().sequence() > lastWhole).toList();
+        long lastWhole = sequence(last(rollout ->
+                rollout.admitted() && !rollout.isExpedited() && (rollout.changesTarget() || rollout.fromGit())));
+        return rollouts.stream()
+                .filter(rollout -> rollout.isExpedited() && rollout.spec().sequence() > lastWhole)
+                .toList();
     }
 
     /** Whether some of its configs have gone ahead, so that a new rollout is asked for the rest. */
     public boolean madeWayForExpedited(PoolRollout rollout) {
-        return rollouts.stream().anyMatch(next -> next.isExpedited()
-                && next.spec().sequence() > rollout.spec().sequence()
-                && Objects.equals(next.spec().expedited(), rollout.spec().expedite()));
+        return rollouts.stream()
+                .anyMatch(next -> next.isExpedited()
+                        && next.spec().sequence() > rollout.spec().sequence()
+                        && Objects.equals(
+                                next.spec().expedited(), rollout.spec().expedite()));
     }
 
     /** What was the last good config when the present target came. */

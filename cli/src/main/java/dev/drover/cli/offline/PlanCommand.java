@@ -1,30 +1,29 @@
 package dev.drover.cli.offline;
 
-import dev.drover.kube.ApiException;
-import dev.drover.model.kind.BlockedNode;
-import java.util.List;
-import dev.drover.model.text.Text;
-import dev.drover.reconciler.task.WorkloadProbe;
-
 import dev.drover.cli.ClusterOptions;
 import dev.drover.cli.Output;
 import dev.drover.cli.Refusal;
+import dev.drover.kube.ApiException;
 import dev.drover.kube.KubeApi;
 import dev.drover.model.Checked;
 import dev.drover.model.EngineKind;
 import dev.drover.model.config.Repository;
+import dev.drover.model.kind.BlockedNode;
 import dev.drover.model.plan.Plan;
 import dev.drover.model.plan.PlanJson;
 import dev.drover.model.plan.PlanMarkdown;
 import dev.drover.model.plan.PlanText;
 import dev.drover.model.secret.Secrecy;
+import dev.drover.model.text.Text;
 import dev.drover.reconciler.Reconciler;
 import dev.drover.reconciler.kube.cache.ClusterReader;
 import dev.drover.reconciler.kube.client.EngineDetection;
 import dev.drover.reconciler.plan.ChangePlanner;
+import dev.drover.reconciler.task.WorkloadProbe;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
@@ -127,7 +126,8 @@ public final class PlanCommand implements Callable<Integer> {
             EngineKind kind = engine != null ? engine : EngineDetection.detect(api);
             return ChangePlanner.against(
                     Reconciler.engine(kind),
-                    ClusterReader.read(api, kind), kind == EngineKind.BUILTIN ? blockedNodes(api) : List.of(),
+                    ClusterReader.read(api, kind),
+                    kind == EngineKind.BUILTIN ? blockedNodes(api) : List.of(),
                     loadBase(location, kind),
                     location.load(kind),
                     Instant.now(),
@@ -140,7 +140,9 @@ public final class PlanCommand implements Callable<Integer> {
         try {
             return new WorkloadProbe(api).blockedNodes(false);
         } catch (ApiException e) {
-            command.commandLine().getErr().println("drover: cannot tell which nodes a budget blocks: " + Text.oneLine(e.text(), 300));
+            command.commandLine()
+                    .getErr()
+                    .println("drover: cannot tell which nodes a budget blocks: " + Text.oneLine(e.text(), 300));
             return List.of();
         }
     }

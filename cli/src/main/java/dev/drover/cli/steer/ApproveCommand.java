@@ -16,10 +16,17 @@ public final class ApproveCommand extends PoolCommand {
                     "Approve only if this commit waits for the rollout, so that a later push is not approved unseen.")
     private @Nullable String commit;
 
-    @Option(names = "--rollout", paramLabel = "NAME", description = "The PoolRollout, where a config and a reboot both wait.")
+    @Option(
+            names = "--rollout",
+            paramLabel = "NAME",
+            description = "The PoolRollout, where a config and a reboot both wait.")
     private @Nullable String rollout;
 
     @Override
-    Intervention decide(Caller caller) { return steering(caller).approve(Optional.ofNullable(commit).map(name -> Lookup.commit(name, Path.of(""))), Optional.ofNullable(rollout));
+    Intervention decide(Caller caller) {
+        return steering(caller)
+                .approve(
+                        Optional.ofNullable(commit).map(name -> Lookup.commit(name, Path.of(""))),
+                        Optional.ofNullable(rollout));
     }
 }

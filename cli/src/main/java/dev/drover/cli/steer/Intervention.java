@@ -1,15 +1,14 @@
 package dev.drover.cli.steer;
 
-import dev.drover.reconciler.state.NodeState;
-import org.jspecify.annotations.Nullable;
-
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.kube.ClusterKind;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.reconciler.state.LivePool;
+import dev.drover.reconciler.state.NodeState;
 import dev.drover.reconciler.state.Records;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a command decided to do.
@@ -33,18 +32,26 @@ record Intervention(Optional<Edit> edit, String message) {
     }
 
     /** A null value removes the annotation. */
-    static Intervention onNode(NodeState node, String annotation, @Nullable String value, String reason, String event, String message) {
+    static Intervention onNode(
+            NodeState node, String annotation, @Nullable String value, String reason, String event, String message) {
         ObjectNode patch = JsonNodeFactory.instance.objectNode();
         patch.putObject("metadata").putObject("annotations").put(annotation, value);
-        return new Intervention(Optional.of(new Edit(ClusterKind.NODE, node.name(), node.meta().resourceVersion(), patch, reason, event)), message);
+        return new Intervention(
+                Optional.of(
+                        new Edit(ClusterKind.NODE, node.name(), node.meta().resourceVersion(), patch, reason, event)),
+                message);
     }
 
     static Intervention creating(PoolRollout rollout, String reason, String event, String message) {
-        ObjectNode object = JsonNodeFactory.instance.objectNode().put("apiVersion", ClusterKind.ROLLOUT.apiVersion()).put("kind", ClusterKind.ROLLOUT.kind());
+        ObjectNode object = JsonNodeFactory.instance
+                .objectNode()
+                .put("apiVersion", ClusterKind.ROLLOUT.apiVersion())
+                .put("kind", ClusterKind.ROLLOUT.kind());
         object.putObject("metadata").put("name", rollout.name());
         object.set("spec", Records.write(rollout.spec()));
         object.set("status", Records.write(rollout.status()));
-        return new Intervention(Optional.of(new Edit(ClusterKind.ROLLOUT, rollout.name(), "", object, reason, event)), message);
+        return new Intervention(
+                Optional.of(new Edit(ClusterKind.ROLLOUT, rollout.name(), "", object, reason, event)), message);
     }
 
     /** Sets one field of the rollout's spec. */

@@ -1,10 +1,9 @@
 package dev.drover.cli.steer;
 
+import dev.drover.cli.Refusal;
 import dev.drover.model.EngineKind;
 import dev.drover.reconciler.state.NodeState;
 import org.jspecify.annotations.Nullable;
-import dev.drover.cli.Refusal;
-
 import picocli.CommandLine.Parameters;
 
 /** A command that steers one node. Only Drover's own engine picks nodes. */

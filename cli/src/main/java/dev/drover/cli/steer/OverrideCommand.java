@@ -1,13 +1,12 @@
 package dev.drover.cli.steer;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-
 import dev.drover.model.text.Text;
 import dev.drover.policy.Rule;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -19,7 +18,6 @@ import picocli.CommandLine.ParameterException;
                 "%nWithout --rule it lifts timing holds, approval and required statuses. It lifts healthChecks and canary only by name,"
                         + " and never a denial, a pause, a limit on unavailable nodes or the control-plane rule.")
 public final class OverrideCommand extends PoolCommand {
-    
 
     @Option(
             names = "--reason",
@@ -35,7 +33,10 @@ public final class OverrideCommand extends PoolCommand {
             description = "Lifts only this rule; may be repeated. One of: ${COMPLETION-CANDIDATES}.")
     private List<String> rules = new ArrayList<>();
 
-    @Option(names = "--rollout", paramLabel = "NAME", description = "The PoolRollout, where a config and a reboot both wait.")
+    @Option(
+            names = "--rollout",
+            paramLabel = "NAME",
+            description = "The PoolRollout, where a config and a reboot both wait.")
     private @Nullable String rollout;
 
     static final class RuleNames implements Iterable<String> {
@@ -62,6 +63,7 @@ public final class OverrideCommand extends PoolCommand {
     }
 
     @Override
-    Intervention decide(Caller caller) { return steering(caller).override(reason, Rule.liftedBy(rules), Optional.ofNullable(rollout));
+    Intervention decide(Caller caller) {
+        return steering(caller).override(reason, Rule.liftedBy(rules), Optional.ofNullable(rollout));
     }
 }

@@ -2,11 +2,9 @@ package dev.drover.cli.steer;
 
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 
 @Command(name = "pause", description = "Stops a pool from starting on more nodes, until it is resumed.")
 public final class PauseCommand extends PoolCommand {
-    
 
     @Option(names = "--reason", paramLabel = "TEXT", description = "Why. It is shown wherever the pause is.")
     private String reason = "";
@@ -18,6 +16,7 @@ public final class PauseCommand extends PoolCommand {
     }
 
     @Override
-    Intervention decide(Caller caller) { return steering(caller).pause(reason);
+    Intervention decide(Caller caller) {
+        return steering(caller).pause(reason);
     }
 }

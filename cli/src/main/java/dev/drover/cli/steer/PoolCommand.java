@@ -1,7 +1,6 @@
 package dev.drover.cli.steer;
 
 import org.jspecify.annotations.Nullable;
-
 import picocli.CommandLine.Parameters;
 
 /** A command that steers one pool. */
@@ -12,7 +11,8 @@ abstract class PoolCommand extends SteeringCommand {
     private record Json(String pool, @Nullable String changed, String by, String message) {}
 
     Steering steering(Caller caller) {
-        return new Steering(caller.records().withoutNodes(caller.engine()), caller.engine(), pool, caller.user(), caller.now());
+        return new Steering(
+                caller.records().withoutNodes(caller.engine()), caller.engine(), pool, caller.user(), caller.now());
     }
 
     @Override

@@ -4,7 +4,6 @@ import dev.drover.model.EngineKind;
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.model.node.NodePhase;
 import dev.drover.reconciler.state.NodeState;
-
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -41,7 +40,9 @@ public final class SkipCommand extends NodeCommand {
             return "It goes back into service although it has failed. If other nodes are left, its rollout goes on with drover retry. ";
         }
         if (phase instanceof NodePhase.Updating) {
-            return node.isDrained() ? "It is drained already, so its update goes on, but no rollout waits for it. " : "Its drain is called off. ";
+            return node.isDrained()
+                    ? "It is drained already, so its update goes on, but no rollout waits for it. "
+                    : "Its drain is called off. ";
         }
         return "";
     }

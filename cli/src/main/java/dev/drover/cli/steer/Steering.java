@@ -1,11 +1,5 @@
 package dev.drover.cli.steer;
 
-import java.util.Comparator;
-import java.util.function.Function;
-import dev.drover.policy.History;
-import java.util.List;
-import dev.drover.model.text.Text;
-
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.cli.Refusal;
@@ -13,6 +7,8 @@ import dev.drover.cli.status.Lookup;
 import dev.drover.model.EngineKind;
 import dev.drover.model.kind.CommitReport;
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.text.Text;
+import dev.drover.policy.History;
 import dev.drover.policy.Rule;
 import dev.drover.reconciler.overview.Obstacle;
 import dev.drover.reconciler.overview.Overview;
@@ -25,9 +21,12 @@ import dev.drover.reconciler.state.Pause;
 import dev.drover.reconciler.state.PauseNote;
 import dev.drover.reconciler.state.PoolAnnotations;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -49,8 +48,10 @@ final class Steering {
         this.view = Lookup.pool(overview, poolName);
         this.pool = cluster.pool(poolName).orElseThrow();
         this.rollouts = PoolRollouts.of(poolName, cluster.rollouts());
-        this.reboots = History.rebootsOf(poolName, cluster.rollouts()).stream().filter(reboot -> !reboot.isOver()).toList();
- this.engine = engine;
+        this.reboots = History.rebootsOf(poolName, cluster.rollouts()).stream()
+                .filter(reboot -> !reboot.isOver())
+                .toList();
+        this.engine = engine;
         this.user = user;
         this.now = now;
     }
@@ -100,7 +101,9 @@ final class Steering {
     }
 
     Intervention approve(Optional<String> commit, Optional<String> name) {
-        PoolRollout held = name.map(this::named).or(rollouts::held).or(() -> steerable().filter(Steering::awaitsApproval).findFirst())
+        PoolRollout held = name.map(this::named)
+                .or(rollouts::held)
+                .or(() -> steerable().filter(Steering::awaitsApproval).findFirst())
                 .orElseThrow(() ->
                         new Refusal("no rollout of pool " + pool.name() + " is held, so there is nothing to approve"));
         if (commit.isPresent() && waitingFor(held).noneMatch(sha -> sha.startsWith(commit.get()))) {
@@ -123,7 +126,8 @@ final class Steering {
     }
 
     Intervention override(String reason, Set<Rule> rules, Optional<String> name) {
- PoolRollout rollout = name.map(this::named).or(() -> steerable().findFirst())
+        PoolRollout rollout = name.map(this::named)
+                .or(() -> steerable().findFirst())
                 .orElseThrow(() -> new Refusal("no rollout of pool " + pool.name()
                         + " is held or under way, so there is nothing to override"));
         refuseIfDenied(rollout, "an override");
@@ -158,17 +162,27 @@ final class Steering {
     }
 
     Intervention expedite(PoolRollout.Expedite asked) {
-        PoolRollout rollout = rollouts.held().or(rollouts::unfinished)
-                .orElseThrow(() -> new Refusal("no rollout of pool " + pool.name() + " is held, so there is nothing to go ahead of"));
+        PoolRollout rollout = rollouts.held()
+                .or(rollouts::unfinished)
+                .orElseThrow(() -> new Refusal(
+                        "no rollout of pool " + pool.name() + " is held, so there is nothing to go ahead of"));
         String names = String.join(", ", asked.configs());
-        return Intervention.onRollout(rollout, "expedite", asked, "ExpediteRequested",
+        return Intervention.onRollout(
+                rollout,
+                "expedite",
+                asked,
+                "ExpediteRequested",
                 user + " asked for " + names + " to go ahead of the " + describe(rollout) + ": " + asked.reason(),
-                "Asked to expedite " + names + ". The reconciler has not answered yet; see: drover status " + pool.name());
+                "Asked to expedite " + names + ". The reconciler has not answered yet; see: drover status "
+                        + pool.name());
     }
 
     /** A failed config keeps reboots waiting, so it is retried first. */
     Intervention retry() {
-        PoolRollout current = Stream.concat(rollouts.current().stream(), reboots.stream()).filter(Steering::needsRetry).findFirst().or(rollouts::current)
+        PoolRollout current = Stream.concat(rollouts.current().stream(), reboots.stream())
+                .filter(Steering::needsRetry)
+                .findFirst()
+                .or(rollouts::current)
                 .orElseThrow(
                         () -> new Refusal("pool " + pool.name() + " has had no rollout, so there is nothing to retry"));
         if (!current.isOver() && current.spec().retries() != current.status().observedRetries()) {
@@ -194,14 +208,22 @@ final class Steering {
 
     /** The rollouts that are not over, in the order in which a command takes them. Of reboots, a person's newest is first. */
     private Stream<PoolRollout> steerable() {
-        Comparator<PoolRollout> askedForFirst = Comparator.comparing((PoolRollout reboot) -> PoolRollout.Reboot.SIGNALLED.equals(reboot.spec().reboot()))
+        Comparator<PoolRollout> askedForFirst = Comparator.comparing((PoolRollout reboot) ->
+                        PoolRollout.Reboot.SIGNALLED.equals(reboot.spec().reboot()))
                 .thenComparing(reboot -> -reboot.spec().sequence());
-        return Stream.of(rollouts.held().stream(), rollouts.unfinished().stream(), reboots.stream().sorted(askedForFirst)).flatMap(Function.identity());
+        return Stream.of(
+                        rollouts.held().stream(),
+                        rollouts.unfinished().stream(),
+                        reboots.stream().sorted(askedForFirst))
+                .flatMap(Function.identity());
     }
 
     private PoolRollout named(String name) {
-        return steerable().filter(rollout -> rollout.name().equals(name)).findFirst()
-                .orElseThrow(() -> new Refusal("pool " + pool.name() + " has no rollout " + Text.quote(name) + " that is held or under way"));
+        return steerable()
+                .filter(rollout -> rollout.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new Refusal(
+                        "pool " + pool.name() + " has no rollout " + Text.quote(name) + " that is held or under way"));
     }
 
     /** On OpenShift the pause is also how a rule holds a pool, so unpausing could let the MCO start what is not admitted. */
@@ -259,7 +281,10 @@ final class Steering {
     private static String describe(PoolRollout rollout) {
         String commit = rollout.spec().commit();
         return "rollout " + rollout.name() + " ("
-                + (commit == null ? rollout.isReboot() ? "no change of config" : "not from Git" : "commit " + Commits.abbreviate(commit)) + ", disruption "
+                + (commit == null
+                        ? rollout.isReboot() ? "no change of config" : "not from Git"
+                        : "commit " + Commits.abbreviate(commit))
+                + ", disruption "
                 + rollout.status().disruption() + ")";
     }
 }

@@ -1,23 +1,21 @@
 package dev.drover.cli.steer;
 
-import dev.drover.kube.ClusterKind;
-import dev.drover.reconciler.state.Decoder;
-import dev.drover.reconciler.state.NodeState;
-import picocli.CommandLine.ParameterException;
-import dev.drover.cli.Refusal;
-
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.cli.ClusterOptions;
 import dev.drover.cli.OutputOptions;
+import dev.drover.cli.Refusal;
 import dev.drover.cli.status.RolloutRecords;
 import dev.drover.kube.ApiException;
+import dev.drover.kube.ClusterKind;
 import dev.drover.kube.EventSource;
 import dev.drover.kube.KubeApi;
 import dev.drover.model.EngineKind;
 import dev.drover.model.kind.KubeEvent;
 import dev.drover.model.text.Text;
 import dev.drover.reconciler.kube.client.EngineDetection;
+import dev.drover.reconciler.state.Decoder;
+import dev.drover.reconciler.state.NodeState;
 import dev.failsafe.Failsafe;
 import dev.failsafe.RetryPolicy;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -27,7 +25,7 @@ import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** Reads, decides and writes, again if the object changed meanwhile; then leaves an Event that says who did it. */
@@ -45,8 +43,6 @@ abstract class SteeringCommand implements Runnable {
     private static final int MAX_REASON = 500;
     private static final EventSource EVENTS = new EventSource("drover-cli", "");
 
-    
-
     @Spec
     CommandSpec command;
 
@@ -63,7 +59,9 @@ abstract class SteeringCommand implements Runnable {
         }
 
         NodeState node(String name) {
-            return api.get(ClusterKind.NODE.path(name)).map(Decoder::node).orElseThrow(() -> new Refusal("there is no node " + Text.quote(name)));
+            return api.get(ClusterKind.NODE.path(name))
+                    .map(Decoder::node)
+                    .orElseThrow(() -> new Refusal("there is no node " + Text.quote(name)));
         }
     }
 
@@ -87,7 +85,8 @@ abstract class SteeringCommand implements Runnable {
     /** Refuses a reason that says nothing, or too much. */
     String checked(String reason) {
         if (reason.isBlank() || reason.length() > MAX_REASON) {
-            throw new ParameterException(command.commandLine(), "--reason must say why, in at most " + MAX_REASON + " characters");
+            throw new ParameterException(
+                    command.commandLine(), "--reason must say why, in at most " + MAX_REASON + " characters");
         }
         return reason.strip();
     }
@@ -96,13 +95,15 @@ abstract class SteeringCommand implements Runnable {
     public void run() {
         try (KubernetesClient client = cluster.client()) {
             KubeApi api = new KubeApi(client);
-            Result result = await(Failsafe.with(ON_OUTAGE, ON_CONFLICT).get(() -> attempt(api)), new RolloutRecords(api));
- output.print(json(result), () -> Text.terminal(result.message()));
+            Result result =
+                    await(Failsafe.with(ON_OUTAGE, ON_CONFLICT).get(() -> attempt(api)), new RolloutRecords(api));
+            output.print(json(result), () -> Text.terminal(result.message()));
         }
     }
 
     private Result attempt(KubeApi api) {
-        Caller caller = new Caller(api, EngineDetection.detect(api), user(api), Instant.now().truncatedTo(ChronoUnit.SECONDS));
+        Caller caller = new Caller(
+                api, EngineDetection.detect(api), user(api), Instant.now().truncatedTo(ChronoUnit.SECONDS));
         Intervention intervention = decide(caller);
         if (intervention.edit().isEmpty()) {
             return new Result(null, caller.user(), intervention.message());

@@ -2,7 +2,6 @@ package dev.drover.cli.steer;
 
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.reconciler.state.NodeState;
-
 import picocli.CommandLine.Command;
 
 @Command(name = "unskip", description = "Takes a skipped node back into rollouts.")

@@ -82,7 +82,8 @@ class SteeringTest {
                         .orElseThrow()
                         .name())
                 .isEqualTo("worker-r2");
-        assertThatThrownBy(() -> steering.approve(Optional.of("cccc"), Optional.empty())).hasMessageContaining("does not wait");
+        assertThatThrownBy(() -> steering.approve(Optional.of("cccc"), Optional.empty()))
+                .hasMessageContaining("does not wait");
         assertThatThrownBy(() -> steering(RUNNING).approve(Optional.empty(), Optional.empty()))
                 .hasMessageContaining("nothing to approve");
     }
@@ -92,8 +93,10 @@ class SteeringTest {
         Steering steering =
                 steering(RUNNING, rollout(2, "Held", "", "reason: Forbidden, message: 'denied: /etc/shadow'"));
 
-        assertThatThrownBy(() -> steering.approve(Optional.empty(), Optional.empty())).hasMessageContaining("denied: /etc/shadow");
-        assertThatThrownBy(() -> steering.override("now", BY_DEFAULT, Optional.empty())).hasMessageContaining("denied: /etc/shadow");
+        assertThatThrownBy(() -> steering.approve(Optional.empty(), Optional.empty()))
+                .hasMessageContaining("denied: /etc/shadow");
+        assertThatThrownBy(() -> steering.override("now", BY_DEFAULT, Optional.empty()))
+                .hasMessageContaining("denied: /etc/shadow");
     }
 
     @Test
@@ -106,13 +109,17 @@ class SteeringTest {
                         .orElseThrow()
                         .name())
                 .isEqualTo("worker-r2");
-        assertThat(steering(RUNNING, moving).override("now", BY_DEFAULT, Optional.empty()).message())
+        assertThat(steering(RUNNING, moving)
+                        .override("now", BY_DEFAULT, Optional.empty())
+                        .message())
                 .contains("worker-r1", "Still in the way: masters first");
-        assertThat(steering(PAUSED, FROZEN).override("now", BY_DEFAULT, Optional.empty()).message())
+        assertThat(steering(PAUSED, FROZEN)
+                        .override("now", BY_DEFAULT, Optional.empty())
+                        .message())
                 .contains("drover resume worker")
                 .doesNotContain("frozen");
-        assertThatThrownBy(
-                        () -> steering(RUNNING, rollout(1, "Succeeded", "", "")).override("now", BY_DEFAULT, Optional.empty()))
+        assertThatThrownBy(() -> steering(RUNNING, rollout(1, "Succeeded", "", ""))
+                        .override("now", BY_DEFAULT, Optional.empty()))
                 .hasMessageContaining("nothing to override");
     }
 
@@ -125,7 +132,9 @@ class SteeringTest {
         assertThat(patch(frozen).at("/spec/override/rules").toString())
                 .contains("approval")
                 .doesNotContain("canary", "healthChecks");
-        assertThat(steering(RUNNING, soaking).override("now", BY_DEFAULT, Optional.empty()).message())
+        assertThat(steering(RUNNING, soaking)
+                        .override("now", BY_DEFAULT, Optional.empty())
+                        .message())
                 .contains("This lifts nothing that holds it now.", "Still in the way: soaking");
     }
 
@@ -137,7 +146,8 @@ class SteeringTest {
         assertThat(patch(steering.override("now", Rule.liftedBy(List.of("canary")), Optional.empty()))
                         .at("/spec/override/rules"))
                 .hasToString("[\"freezes\",\"canary\"]");
-        assertThat(steering.override("now", Rule.liftedBy(List.of("freezes")), Optional.empty()).edit())
+        assertThat(steering.override("now", Rule.liftedBy(List.of("freezes")), Optional.empty())
+                        .edit())
                 .isEmpty();
     }
 

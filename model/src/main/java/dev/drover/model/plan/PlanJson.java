@@ -70,7 +70,12 @@ public final class PlanJson {
                         .set("movedIn", Json.array(nodeUpdates.movedIn())));
         pool.nodeUpdates().ifPresent(nodeUpdates -> {
             ArrayNode blocked = json.putArray("blocked");
-            nodeUpdates.blocked().forEach(node -> blocked.addObject().put("node", node.node()).put("pod", node.pod()).put("budget", node.budget()));
+            nodeUpdates
+                    .blocked()
+                    .forEach(node -> blocked.addObject()
+                            .put("node", node.node())
+                            .put("pod", node.pod())
+                            .put("budget", node.budget()));
         });
         ArrayNode changes = json.putArray("changes");
         for (PlanItem item : pool.items()) {

@@ -1,8 +1,7 @@
 package dev.drover.model.plan;
 
-import dev.drover.model.kind.BlockedNode;
-
 import dev.drover.model.change.Disruption;
+import dev.drover.model.kind.BlockedNode;
 import dev.drover.model.text.Text;
 import java.time.Duration;
 import java.time.Instant;
@@ -84,7 +83,11 @@ final class PlanPhrases {
                                     .map(start -> ", " + from(start, now).orElse("starting on merge"))
                                     .orElse(""));
             if (!nodeUpdates.blocked().isEmpty()) {
-                facts.put("Blocked by a budget", list(nodeUpdates.blocked().stream().map(BlockedNode::toString).toList()));
+                facts.put(
+                        "Blocked by a budget",
+                        list(nodeUpdates.blocked().stream()
+                                .map(BlockedNode::toString)
+                                .toList()));
             }
             if (!nodeUpdates.movedIn().isEmpty()) {
                 facts.put("Moved into this pool", list(nodeUpdates.movedIn()));

@@ -1,8 +1,7 @@
 package dev.drover.model.plan;
 
-import dev.drover.model.kind.BlockedNode;
-
 import dev.drover.model.change.Disruption;
+import dev.drover.model.kind.BlockedNode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -39,13 +38,14 @@ public record PoolPlan(
      * @param earliestStart empty when more than time is needed
      * @param duration estimated from past rollouts, if there are any
      * @param blocked the nodes whose drain a PodDisruptionBudget would hold up now
- */
+     */
     public record NodeUpdates(
             int nodes,
             int atATime,
             List<String> movedIn,
             Optional<Instant> earliestStart,
-            Optional<Duration> duration, List<BlockedNode> blocked) {}
+            Optional<Duration> duration,
+            List<BlockedNode> blocked) {}
 
     /** What makes the disruption as bad as it is: the subjects of such items, then the other causes. */
     public List<String> causes() {

@@ -1,24 +1,24 @@
 package dev.drover.model.render;
 
+import dev.drover.model.EngineKind;
 import dev.drover.model.change.Change;
+import dev.drover.model.change.DisruptionPolicy;
+import dev.drover.model.config.MachineConfig;
+import dev.drover.model.config.Pool;
+import dev.drover.model.effect.NodeConfig;
+import dev.drover.model.text.Text;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.stream.Collectors;
-import dev.drover.model.change.DisruptionPolicy;
-import dev.drover.model.EngineKind;
 import java.util.HashMap;
 import java.util.List;
-import dev.drover.model.config.MachineConfig;
 import java.util.Map;
-import dev.drover.model.effect.NodeConfig;
 import java.util.Objects;
 import java.util.Optional;
-import dev.drover.model.config.Pool;
 import java.util.Set;
 import java.util.SortedSet;
-import java.util.stream.Stream;
-import dev.drover.model.text.Text;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The MachineConfigs of one pool as its nodes run them, and as a held commit has them. It tells which of the latter can go
@@ -31,16 +31,18 @@ public final class HeldConfigs {
     private final Pool pool;
     private final Map<String, MachineConfig> running;
     private final Map<String, MachineConfig> held;
- private final SortedSet<String> changed;
- private final Map<String, SortedSet<String>> subjects = new HashMap<>();
+    private final SortedSet<String> changed;
+    private final Map<String, SortedSet<String>> subjects = new HashMap<>();
 
     public HeldConfigs(Pool pool, List<MachineConfig> running, List<MachineConfig> held) {
         this.pool = pool;
         this.running = byName(pool, running);
         this.held = byName(pool, held);
- this.changed = Stream.concat(this.running.keySet().stream(), this.held.keySet().stream()).distinct()
-   .filter(name -> !ownEffect(this.running, name).equals(ownEffect(this.held, name))).collect(Collectors.toCollection(TreeSet::new));
- changed.forEach(name -> subjects.put(name, findSubjects(name)));
+        this.changed = Stream.concat(this.running.keySet().stream(), this.held.keySet().stream())
+                .distinct()
+                .filter(name -> !ownEffect(this.running, name).equals(ownEffect(this.held, name)))
+                .collect(Collectors.toCollection(TreeSet::new));
+        changed.forEach(name -> subjects.put(name, findSubjects(name)));
     }
 
     /** The running configs, with the held version of these. One that the commit removes is left out. */
@@ -53,18 +55,21 @@ public final class HeldConfigs {
 
     /** Why these cannot go ahead, if they cannot. */
     public Optional<String> objectionTo(Collection<String> names) {
-        
-        Optional<String> unchanged = names.stream().filter(name -> !changed.contains(name)).findFirst();
+
+        Optional<String> unchanged =
+                names.stream().filter(name -> !changed.contains(name)).findFirst();
         if (unchanged.isPresent()) {
-            return Optional.of("the held commit changes no MachineConfig " + Text.quote(unchanged.get()) + " in pool " + pool.name()
-                    + "; it changes " + (changed.isEmpty() ? "none" : Text.some(List.copyOf(changed), MOST_TRIED)));
+            return Optional.of("the held commit changes no MachineConfig " + Text.quote(unchanged.get()) + " in pool "
+                    + pool.name() + "; it changes "
+                    + (changed.isEmpty() ? "none" : Text.some(List.copyOf(changed), MOST_TRIED)));
         }
         for (String name : names) {
             for (String other : changed) {
                 SortedSet<String> shared = subjectsOf(name);
                 shared.retainAll(names.contains(other) ? Set.of() : subjectsOf(other));
                 if (!shared.isEmpty()) {
-                    return Optional.of(name + " and the held " + other + " both set " + shared.first() + ", so neither can go without the other");
+                    return Optional.of(name + " and the held " + other + " both set " + shared.first()
+                            + ", so neither can go without the other");
                 }
             }
         }
@@ -78,7 +83,8 @@ public final class HeldConfigs {
                 .limit(MOST_TRIED)
                 .filter(name -> objectionTo(List.of(name)).isEmpty() && Collections.disjoint(subjectsOf(name), taken))
                 .filter(name -> before.flatMap(from -> effect(List.of(name)).map(to -> Change.between(from, to)))
-                        .filter(change -> !change.isEmpty() && !policy.impact(change).disruption().drains())
+                        .filter(change -> !change.isEmpty()
+                                && !policy.impact(change).disruption().drains())
                         .isPresent())
                 .toList();
     }
@@ -87,11 +93,14 @@ public final class HeldConfigs {
     public static String advice(String pool, List<String> harmless) {
         return harmless.isEmpty()
                 ? ""
-                : "; to send ahead what needs no drain, run: drover expedite " + pool + " --config " + String.join(" --config ", harmless) + " --reason ...";
+                : "; to send ahead what needs no drain, run: drover expedite " + pool + " --config "
+                        + String.join(" --config ", harmless) + " --reason ...";
     }
 
     private Optional<NodeConfig> effect(List<String> names) {
-        return Renderer.render(pool, advancing(names), EngineKind.BUILTIN).value().map(Rendered::effect);
+        return Renderer.render(pool, advancing(names), EngineKind.BUILTIN)
+                .value()
+                .map(Rendered::effect);
     }
 
     private SortedSet<String> subjectsOf(String name) {
@@ -107,10 +116,13 @@ public final class HeldConfigs {
     }
 
     private static Optional<NodeConfig> ownEffect(Map<String, MachineConfig> configs, String name) {
-        return Optional.ofNullable(configs.get(name)).map(config -> EffectResolver.of(config.spec(), EngineKind.BUILTIN));
+        return Optional.ofNullable(configs.get(name))
+                .map(config -> EffectResolver.of(config.spec(), EngineKind.BUILTIN));
     }
 
     private static Map<String, MachineConfig> byName(Pool pool, List<MachineConfig> configs) {
-        return configs.stream().filter(pool::selects).collect(Collectors.toMap(MachineConfig::name, config -> config, (first, same) -> first));
+        return configs.stream()
+                .filter(pool::selects)
+                .collect(Collectors.toMap(MachineConfig::name, config -> config, (first, same) -> first));
     }
 }

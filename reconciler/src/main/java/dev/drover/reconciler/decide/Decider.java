@@ -1,10 +1,8 @@
 package dev.drover.reconciler.decide;
 
-import dev.drover.reconciler.decide.admit.ExpediteAdmission;
-import dev.drover.reconciler.decide.snapshot.ExpediteResolver;
-
 import dev.drover.reconciler.decide.admit.CommitAdmission;
 import dev.drover.reconciler.decide.admit.CommitRefusals;
+import dev.drover.reconciler.decide.admit.ExpediteAdmission;
 import dev.drover.reconciler.decide.admit.ExternalChecks;
 import dev.drover.reconciler.decide.admit.MissingSecrets;
 import dev.drover.reconciler.decide.admit.PoolAdmission;
@@ -15,6 +13,7 @@ import dev.drover.reconciler.decide.schedule.NodeQueue;
 import dev.drover.reconciler.decide.schedule.NodeScheduler;
 import dev.drover.reconciler.decide.schedule.PoolDecision;
 import dev.drover.reconciler.decide.snapshot.ConfigRebuilder;
+import dev.drover.reconciler.decide.snapshot.ExpediteResolver;
 import dev.drover.reconciler.decide.snapshot.FleetSnapshot;
 import dev.drover.reconciler.decide.snapshot.Revisions;
 import dev.drover.reconciler.decide.snapshot.SecretResolver;
@@ -56,14 +55,15 @@ public final class Decider {
     private final SecretResolver secrets;
     private final SnapshotBuilder snapshots;
     private final ConfigRebuilder rebuilder;
- private final ExpediteResolver expedites;
+    private final ExpediteResolver expedites;
     private final RolloutRecorder recorder = new RolloutRecorder();
 
     public Decider(Engine engine) {
         this.engine = engine;
         this.secrets = new SecretResolver(engine);
         this.snapshots = new SnapshotBuilder(engine);
-        this.rebuilder = new ConfigRebuilder(engine); this.expedites = new ExpediteResolver(engine);
+        this.rebuilder = new ConfigRebuilder(engine);
+        this.expedites = new ExpediteResolver(engine);
     }
 
     public Effects decide(Inputs observed) {
@@ -91,7 +91,8 @@ public final class Decider {
         CommitAdmission commit = CommitAdmission.decide(fleet, answers, sync, engine, inputs.cluster());
         List<PoolAdmission> admissions = answers.stream()
                 .map(answer -> PoolAdmission.decide(answer, commit, engine, inputs))
-.map(admission -> admission.with(ExpediteAdmission.decide(admission, expedites, fleet, engine, inputs, effects)))
+                .map(admission ->
+                        admission.with(ExpediteAdmission.decide(admission, expedites, fleet, engine, inputs, effects)))
                 .toList();
 
         List<PoolDecision> decisions = NodeScheduler.schedule(admissions, commit, engine, inputs, effects);

@@ -1,8 +1,5 @@
 package dev.drover.reconciler.plan;
 
-import dev.drover.model.kind.BlockedNode;
-import dev.drover.model.render.HeldConfigs;
-
 import dev.drover.model.Checked;
 import dev.drover.model.EngineKind;
 import dev.drover.model.Problem;
@@ -17,12 +14,14 @@ import dev.drover.model.config.Pool;
 import dev.drover.model.config.Repository;
 import dev.drover.model.config.UnappliedObject;
 import dev.drover.model.effect.NodeConfig;
+import dev.drover.model.kind.BlockedNode;
 import dev.drover.model.plan.ChangeDescriber;
 import dev.drover.model.plan.ContentVisibility;
 import dev.drover.model.plan.DisruptionAdvice;
 import dev.drover.model.plan.Plan;
 import dev.drover.model.plan.PoolPlan;
 import dev.drover.model.plan.PoolVerdict;
+import dev.drover.model.render.HeldConfigs;
 import dev.drover.model.render.Renderer;
 import dev.drover.model.secret.Secrecy;
 import dev.drover.policy.Gate;
@@ -80,7 +79,10 @@ public final class ChangePlanner {
 
     /** With the cluster's other configs, its nodes, its history, and the nodes that a budget would hold up. */
     public static Plan against(
-            Engine engine, ClusterState cluster, List<BlockedNode> blocked, Repository base,
+            Engine engine,
+            ClusterState cluster,
+            List<BlockedNode> blocked,
+            Repository base,
             Checked<Repository> proposed,
             Instant now,
             Secrecy secrecy) {
@@ -92,7 +94,9 @@ public final class ChangePlanner {
                         .against(
                                 Forecaster.forecast(
                                         engine, withheld, resolve.apply(base), resolve.apply(repository), now),
-                                withheld, blocked, proposed.problems()))
+                                withheld,
+                                blocked,
+                                proposed.problems()))
                 .orElseGet(() -> Plan.invalid(proposed.problems(), now));
     }
 
@@ -236,9 +240,17 @@ public final class ChangePlanner {
                     pool.nodes() == 0 || pool.disruption() == Disruption.REBOOT
                             ? DisruptionAdvice.of(impact)
                             : List.of(),
-                    poolVerdict(pool.prediction(), pool.earlier()).advising(HeldConfigs.advice(pool.pool(), pool.expeditable())),
+                    poolVerdict(pool.prediction(), pool.earlier())
+                            .advising(HeldConfigs.advice(pool.pool(), pool.expeditable())),
                     Optional.of(new PoolPlan.NodeUpdates(
-                            pool.nodes(), pool.atATime(), pool.movedIn(), pool.earliestStart(), pool.duration(), blocked.stream().filter(node -> pool.toDrain().contains(node.node())).toList()))));
+                            pool.nodes(),
+                            pool.atATime(),
+                            pool.movedIn(),
+                            pool.earliestStart(),
+                            pool.duration(),
+                            blocked.stream()
+                                    .filter(node -> pool.toDrain().contains(node.node()))
+                                    .toList()))));
         }
         return plan(pools, Stream.concat(warnings.stream(), unselected(cluster)).toList(), forecast.refusal());
     }

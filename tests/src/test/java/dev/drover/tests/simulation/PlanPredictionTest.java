@@ -42,7 +42,8 @@ class PlanPredictionTest {
     private String planAndMerge(String... documents) {
         Plan plan = ChangePlanner.against(
                 new BuiltinEngine(),
-                script.store.state(), script.pods.blockedNodes(false),
+                script.store.state(),
+                script.pods.blockedNodes(false),
                 Tree.parse(head),
                 Checked.of(Tree.parse(List.of(documents)), List.of()),
                 script.store.repository().status().commits().get(0).seenAt().plusSeconds(60),

@@ -34,6 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -41,6 +42,8 @@ import java.util.stream.IntStream;
 final class Script {
     static final String UNLIMITED =
             "apiVersion: drover.dev/v1\nkind: RolloutPolicy\nmetadata: {name: fast}\nspec: {settle: 0s, rateLimit: {rollouts: 1, per: 0s}}\n";
+
+    static final String FREEZE = "freezes: [{from: '2026-01-01T00:00:00Z', until: '2027-01-01T00:00:00Z'}]";
 
     /** {@link #UNLIMITED}, with more fields. */
     static String policy(String fields) {
@@ -50,6 +53,12 @@ final class Script {
     private final Chance clock = new Chance(0);
     final Store store = new Store(clock, EngineKind.BUILTIN);
     final Pods pods = new Pods();
+    final ScriptedDaemons daemons = new ScriptedDaemons();
+    /** Nodes whose daemons do nothing. */
+    final Set<String> stalled = new HashSet<>();
+    /** Each Event as "REASON message". */
+    final List<String> events = new ArrayList<>();
+
     /** Nodes in the order in which they were sent to a config. */
     final List<String> starts = new ArrayList<>();
 
@@ -72,6 +81,12 @@ final class Script {
                 new NodeState(new Meta(name, name, "", 0, clock.instant(), map, Map.of()), false, true, List.of()));
         store.put(node, map, true);
         return this;
+    }
+
+    /** These workers, at rest on these documents. */
+    Script settled(List<String> nodes, String... documents) {
+        nodes.forEach(this::node);
+        return push(documents).roll().fromHere();
     }
 
     Script nodeWithWorkload(String name) {
@@ -128,6 +143,8 @@ final class Script {
     /** Forgets the starts so far. */
     Script fromHere() {
         starts.clear();
+        events.clear();
+        daemons.reboots.clear();
         return this;
     }
 
@@ -163,6 +180,67 @@ final class Script {
         PoolRollout rollout = newestRollout(pool);
         store.write(new Write.PutRollout(rollout.with(
                 rollout.spec().overridden(new PoolRollout.Waiver("admin", clock.instant(), "urgent", List.of())))));
+        return decide();
+    }
+
+    /** Plays every daemon and the scheduler, a step at a time, until nothing moves. */
+    Script roll() {
+        while (step()) {
+            after(Duration.ofSeconds(1));
+        }
+        return this;
+    }
+
+    /** One step of each daemon that is not stalled, and of the scheduler. Returns whether anything happened. */
+    boolean step() {
+        decide();
+        boolean moved = pods.schedule(store.nodes.values());
+        for (NodeState node : List.copyOf(store.nodes.values())) {
+            NodeState next = stalled.contains(node.name()) ? node : daemons.step(node);
+            if (!next.equals(node)) {
+                store.put(next);
+                moved = true;
+            }
+        }
+        decide();
+        return moved;
+    }
+
+    /** The nodes that are cordoned. */
+    List<String> cordoned() {
+        return store.nodes.values().stream()
+                .filter(NodeState::unschedulable)
+                .map(NodeState::name)
+                .toList();
+    }
+
+    /** As {@code drover reboot} does. */
+    Script reboot(String pool, String... nodes) {
+        long sequence = History.rebootsOf(pool, store.rollouts.values()).size() + 1;
+        store.write(new Write.PutRollout(PoolRollout.requested(
+                PoolRollout.Spec.ofReboot(
+                                pool,
+                                sequence,
+                                newestRollout(pool).spec().to(),
+                                new PoolRollout.Reboot("admin", "a new kernel", List.of(nodes)),
+                                0)
+                        .approved(new PoolRollout.Decision("admin", clock.instant(), "")),
+                new PoolRollout.Request(clock.instant(), clock.instant(), false))));
+        return after(Duration.ofSeconds(1));
+    }
+
+    /** As {@code drover expedite} does. */
+    Script expedite(String pool, String... configs) {
+        return after(Duration.ofSeconds(1))
+                .steer(
+                        newestRollout(pool).name(),
+                        spec -> spec.expediting(
+                                new PoolRollout.Expedite("admin", clock.instant(), "urgent", List.of(configs))));
+    }
+
+    Script steer(String rollout, UnaryOperator<PoolRollout.Spec> change) {
+        PoolRollout stored = store.rollouts.get(rollout);
+        store.write(new Write.PutRollout(stored.with(change.apply(stored.spec()))));
         return decide();
     }
 
@@ -310,6 +388,7 @@ final class Script {
                 return this;
             }
             for (PlannedWrite step : effects.writes()) {
+                step.events().forEach(event -> events.add(event.reason() + " " + event.message()));
                 if (store.write(step.write())
                         && step.write() instanceof Write.PutNode put
                         && !put.before()

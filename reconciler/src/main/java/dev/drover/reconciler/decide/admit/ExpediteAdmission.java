@@ -1,21 +1,21 @@
 package dev.drover.reconciler.decide.admit;
 
-import dev.drover.reconciler.effect.Effects;
-import dev.drover.reconciler.engine.Engine;
-import java.util.EnumSet;
+import dev.drover.model.kind.PoolRollout;
+import dev.drover.policy.Rule;
+import dev.drover.policy.Verdict;
 import dev.drover.reconciler.decide.snapshot.ExpediteResolver;
 import dev.drover.reconciler.decide.snapshot.FleetSnapshot;
+import dev.drover.reconciler.decide.snapshot.PoolSnapshot;
+import dev.drover.reconciler.decide.snapshot.TargetRequest;
+import dev.drover.reconciler.effect.Effects;
 import dev.drover.reconciler.effect.Inputs;
+import dev.drover.reconciler.engine.Engine;
+import dev.drover.reconciler.engine.Readiness;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import dev.drover.model.kind.PoolRollout;
-import dev.drover.reconciler.decide.snapshot.PoolSnapshot;
-import dev.drover.reconciler.engine.Readiness;
-import dev.drover.policy.Rule;
 import java.util.Set;
-import dev.drover.reconciler.decide.snapshot.TargetRequest;
-import dev.drover.policy.Verdict;
 
 /**
  * What becomes of a person's request to send some configs ahead of a rollout that a rule holds.
@@ -39,11 +39,16 @@ public record ExpediteAdmission(
     private static final Set<Rule> PASSED_BY = EnumSet.of(Rule.FREEZE, Rule.WINDOW, Rule.RATE_LIMIT);
 
     public static ExpediteAdmission decide(
-            PoolAdmission admission, ExpediteResolver resolver, FleetSnapshot fleet, Engine engine, Inputs inputs, Effects.Builder effects) {
+            PoolAdmission admission,
+            ExpediteResolver resolver,
+            FleetSnapshot fleet,
+            Engine engine,
+            Inputs inputs,
+            Effects.Builder effects) {
         PoolSnapshot pool = admission.pool();
         Optional<PoolRollout> carrier = carrierOf(admission);
         if (carrier.isEmpty()) {
-            
+
             return pool.request()
                     .filter(request -> wouldHelpWith(admission.policy()))
                     .map(request -> advising(resolver.harmless(request, pool, fleet, inputs, effects)))
@@ -63,14 +68,20 @@ public record ExpediteAdmission(
         if (!verdict.admits()) {
             String why = verdict.isHeldBy(Rule.CHECKING) ? "" : verdict.summary(inputs.now());
             verdict.endsAt().ifPresent(effects::wakeAt);
-            return answering(name, asked, verdict instanceof Verdict.Deny, why, verdict.endsAt().isEmpty());
+            return answering(
+                    name,
+                    asked,
+                    verdict instanceof Verdict.Deny,
+                    why,
+                    verdict.endsAt().isEmpty());
         }
         boolean ready = pool.isPhaseStored() && engine.readiness(request.target(), inputs) instanceof Readiness.Ready;
         return new ExpediteAdmission(name, Optional.empty(), true, Optional.of(request), ready, List.of());
     }
 
     public static boolean wouldHelpWith(Verdict verdict) {
-        return verdict instanceof Verdict.Hold hold && hold.all().map(Verdict.Hold::rule).anyMatch(PASSED_BY::contains);
+        return verdict instanceof Verdict.Hold hold
+                && hold.all().map(Verdict.Hold::rule).anyMatch(PASSED_BY::contains);
     }
 
     /** The status with the answer, if it is that of the rollout which has the request. */
@@ -97,10 +108,12 @@ public record ExpediteAdmission(
         return new ExpediteAdmission("", Optional.empty(), false, Optional.empty(), false, harmless);
     }
 
-    private static ExpediteAdmission answering(String carrier, PoolRollout.Expedite asked, boolean refused, String why, boolean awaitsChecks) {
+    private static ExpediteAdmission answering(
+            String carrier, PoolRollout.Expedite asked, boolean refused, String why, boolean awaitsChecks) {
         return new ExpediteAdmission(
                 carrier,
-                Optional.of(new PoolRollout.ExpediteAnswer(asked.at(), refused, why)).filter(answer -> !why.isEmpty()),
+                Optional.of(new PoolRollout.ExpediteAnswer(asked.at(), refused, why))
+                        .filter(answer -> !why.isEmpty()),
                 awaitsChecks,
                 Optional.empty(),
                 false,

@@ -1,7 +1,6 @@
 package dev.drover.reconciler.decide.admit;
 
 import dev.drover.model.kind.PoolRollout;
-
 import dev.drover.model.render.Rendered;
 import dev.drover.policy.Rule;
 import dev.drover.policy.Verdict;
@@ -49,7 +48,9 @@ public record PoolAdmission(PoolGate gate, Verdict policy, Verdict verdict, Expe
     /** The target that only waits for its objects or its engine. */
     public Optional<Rendered> upcoming() {
         return pool().request()
-                .filter(request -> policy.admits() && !request.awaitsCommit()).or(expedite::upcoming).map(TargetRequest::target);
+                .filter(request -> policy.admits() && !request.awaitsCommit())
+                .or(expedite::upcoming)
+                .map(TargetRequest::target);
     }
 
     /** Whether a node that started on the present target now would most likely have to go again. */

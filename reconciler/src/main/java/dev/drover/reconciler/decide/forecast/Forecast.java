@@ -1,7 +1,5 @@
 package dev.drover.reconciler.decide.forecast;
 
-import java.util.Set;
-
 import dev.drover.model.change.Change;
 import dev.drover.model.change.Difference;
 import dev.drover.model.change.Disruption;
@@ -11,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * What a proposed change would do to this cluster, together with whatever earlier commits still wait there.
@@ -45,11 +44,13 @@ public record Forecast(List<PoolForecast> pools, Optional<String> refusal, Disru
             List<Difference> unnamed,
             Disruption disruption,
             int nodes,
-            int atATime, Set<String> toDrain,
+            int atATime,
+            Set<String> toDrain,
             List<String> movedIn,
             Prediction prediction,
             Optional<String> earlier,
             Change wholeChange,
             Optional<Instant> earliestStart,
-            Optional<Duration> duration, List<String> expeditable) {}
+            Optional<Duration> duration,
+            List<String> expeditable) {}
 }

@@ -1,20 +1,17 @@
 package dev.drover.reconciler.decide.forecast;
 
-import dev.drover.model.change.Difference;
-import dev.drover.reconciler.decide.admit.ExpediteAdmission;
-import dev.drover.model.render.HeldConfigs;
-import dev.drover.reconciler.engine.NodeProgress;
-import java.util.stream.Stream;
-
 import dev.drover.model.change.Change;
+import dev.drover.model.change.Difference;
 import dev.drover.model.change.Disruption;
 import dev.drover.model.config.Pool;
 import dev.drover.model.config.Repository;
 import dev.drover.model.effect.NodeConfig;
 import dev.drover.model.kind.RolloutPolicy;
+import dev.drover.model.render.HeldConfigs;
 import dev.drover.model.render.Rendered;
 import dev.drover.policy.ControlPlaneRule;
 import dev.drover.reconciler.decide.admit.CommitRefusals;
+import dev.drover.reconciler.decide.admit.ExpediteAdmission;
 import dev.drover.reconciler.decide.admit.PoolGate;
 import dev.drover.reconciler.decide.forecast.Forecast.PoolForecast;
 import dev.drover.reconciler.decide.snapshot.FleetSnapshot;
@@ -25,6 +22,7 @@ import dev.drover.reconciler.decide.snapshot.TargetRequest;
 import dev.drover.reconciler.effect.Inputs;
 import dev.drover.reconciler.effect.TaskResults;
 import dev.drover.reconciler.engine.Engine;
+import dev.drover.reconciler.engine.NodeProgress;
 import dev.drover.reconciler.state.ClusterState;
 import dev.drover.reconciler.state.Outcome;
 import dev.drover.reconciler.state.Reporting;
@@ -37,6 +35,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Runs a proposed change through the decision's own snapshot and rules, and writes nothing. */
 public final class Forecaster {
@@ -70,8 +69,13 @@ public final class Forecaster {
                             || !one.pool().renders().unnamed().isEmpty()
                             || !movedIn.isEmpty()
                             || one.isReleasedAmong(predicted))
-                    .ifPresent(target ->
-                            pools.add(forecast(one.among(predicted), effectBefore, target.effect(), movedIn, after, expeditable(one, effectBefore, before, after, engine))));
+                    .ifPresent(target -> pools.add(forecast(
+                            one.among(predicted),
+                            effectBefore,
+                            target.effect(),
+                            movedIn,
+                            after,
+                            expeditable(one, effectBefore, before, after, engine))));
         }
         return new Forecast(
                 pools,
@@ -104,14 +108,22 @@ public final class Forecaster {
     }
 
     /** They must not touch what an earlier commit, held too, has changed on the way to the base. */
-    private static List<String> expeditable(PredictedPool predicted, NodeConfig base, FleetSnapshot before, FleetSnapshot after, Engine engine) {
+    private static List<String> expeditable(
+            PredictedPool predicted, NodeConfig base, FleetSnapshot before, FleetSnapshot after, Engine engine) {
         PoolSnapshot pool = predicted.pool();
         return pool.request()
-                .filter(request -> engine.rollouts().startsPickedNodes() && ExpediteAdmission.wouldHelpWith(predicted.prediction().verdict()))
+                .filter(request -> engine.rollouts().startsPickedNodes()
+                        && ExpediteAdmission.wouldHelpWith(
+                                predicted.prediction().verdict()))
                 .map(request -> Change.between(request.proposal().change().from(), base).differences().stream()
-                        .map(difference -> difference instanceof Difference.OfUnit unit ? unit.name() : difference.subject())
+                        .map(difference ->
+                                difference instanceof Difference.OfUnit unit ? unit.name() : difference.subject())
                         .collect(Collectors.toSet()))
-                .map(taken -> new HeldConfigs(pool.pool(), before.desired().configs(), after.desired().configs()).harmless(pool.disruptions().policy(), taken))
+                .map(taken -> new HeldConfigs(
+                                pool.pool(),
+                                before.desired().configs(),
+                                after.desired().configs())
+                        .harmless(pool.disruptions().policy(), taken))
                 .orElse(List.of());
     }
 
@@ -132,7 +144,12 @@ public final class Forecaster {
 
     /** A pool has no request when the change takes back one that never started. */
     private static PoolForecast forecast(
-            PredictedPool predicted, NodeConfig before, NodeConfig after, List<String> movedIn, FleetSnapshot fleet, List<String> expeditable) {
+            PredictedPool predicted,
+            NodeConfig before,
+            NodeConfig after,
+            List<String> movedIn,
+            FleetSnapshot fleet,
+            List<String> expeditable) {
         PoolSnapshot pool = predicted.pool();
         Optional<TargetRequest> request = pool.request();
         return new PoolForecast(
@@ -142,17 +159,24 @@ public final class Forecaster {
                 pool.renders().unnamed(),
                 request.map(asked -> asked.proposal().disruption()).orElse(Disruption.NONE),
                 request.map(TargetRequest::outdated).orElse(0),
-                request.map(asked -> atATime(pool, asked.nodes(), fleet)).orElse(0), request.map(asked -> toDrain(pool, asked, movedIn)).orElse(Set.of()),
+                request.map(asked -> atATime(pool, asked.nodes(), fleet)).orElse(0),
+                request.map(asked -> toDrain(pool, asked, movedIn)).orElse(Set.of()),
                 movedIn,
                 predicted.prediction(),
                 predicted.earlier(),
                 request.map(asked -> asked.proposal().change()).orElseGet(() -> Change.between(before, before)),
                 predicted.earliestStart(),
-                request.flatMap(asked -> DurationEstimate.of(pool, asked)), expeditable);
+                request.flatMap(asked -> DurationEstimate.of(pool, asked)),
+                expeditable);
     }
 
     private static Set<String> toDrain(PoolSnapshot pool, TargetRequest request, List<String> movedIn) {
-        return Stream.concat(movedIn.stream(), pool.nodes().stream().filter(node -> !node.skipped() && !node.hasVerified(request.target().name())).map(NodeProgress::name))
+        return Stream.concat(
+                        movedIn.stream(),
+                        pool.nodes().stream()
+                                .filter(node -> !node.skipped()
+                                        && !node.hasVerified(request.target().name()))
+                                .map(NodeProgress::name))
                 .filter(node -> request.proposal().disruption().drains())
                 .collect(Collectors.toSet());
     }

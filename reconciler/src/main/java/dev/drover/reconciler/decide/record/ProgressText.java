@@ -1,8 +1,5 @@
 package dev.drover.reconciler.decide.record;
 
-import java.util.regex.Matcher;
-import java.util.Objects;
-
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.model.text.Text;
@@ -15,8 +12,10 @@ import dev.drover.reconciler.engine.NodeProgress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 
 /** Says how far a rollout under way has come, and which rule or node it waits for. */
 final class ProgressText {
@@ -30,7 +29,8 @@ final class ProgressText {
 
     private ProgressText() {}
 
-    static PoolRollout.Status explain(PoolRollout rollout, PoolRollout.Status status, PoolSnapshot pool, Verdict verdict, Instant now) {
+    static PoolRollout.Status explain(
+            PoolRollout rollout, PoolRollout.Status status, PoolSnapshot pool, Verdict verdict, Instant now) {
         String count = status.progress().summary();
         String undrained = undrained(pool);
         if (verdict instanceof Verdict.Hold hold && hold.rule() != Rule.CHECKING) {
@@ -88,7 +88,8 @@ final class ProgressText {
 
     /** Without a name, these commands would steer a config that waits in the same pool. */
     private static String naming(PoolRollout reboot, String advice) {
-        return advice.replaceFirst("drover (override|approve) \\S+", "$0 --rollout " + Matcher.quoteReplacement(reboot.name()));
+        return advice.replaceFirst(
+                "drover (override|approve) \\S+", "$0 --rollout " + Matcher.quoteReplacement(reboot.name()));
     }
 
     /** A drain that has missed its deadline fails the rollout only when the other nodes have been tried. */

@@ -1,16 +1,15 @@
 package dev.drover.reconciler.decide.record;
 
-import dev.drover.reconciler.decide.admit.ExpediteAdmission;
-import dev.drover.model.render.HeldConfigs;
-
 import dev.drover.model.kind.BlockedNode;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRollout.Phase;
+import dev.drover.model.render.HeldConfigs;
 import dev.drover.policy.History;
 import dev.drover.policy.PoolPolicy;
 import dev.drover.policy.Retention;
 import dev.drover.policy.Rule;
 import dev.drover.policy.Verdict;
+import dev.drover.reconciler.decide.admit.ExpediteAdmission;
 import dev.drover.reconciler.decide.admit.PoolAdmission;
 import dev.drover.reconciler.decide.schedule.NodeQueue;
 import dev.drover.reconciler.decide.schedule.PoolDecision;
@@ -62,8 +61,11 @@ public final class RolloutRecorder {
                 .ifPresent(request ->
                         writeRequest(decision.admission(), request, blocked.of(request), fleet, now, effects));
         ExpediteAdmission expedite = decision.admission().expedite();
-        expedite.upcoming().filter(request -> expedite.admitsNow()).ifPresent(request -> effects.add(admitExpedited(request, fleet, now)));
-        pool.history().rollouts().stream().filter(rollout -> isOutdated(rollout, pool))
+        expedite.upcoming()
+                .filter(request -> expedite.admitsNow())
+                .ifPresent(request -> effects.add(admitExpedited(request, fleet, now)));
+        pool.history().rollouts().stream()
+                .filter(rollout -> isOutdated(rollout, pool))
                 .forEach(rollout -> effects.add(RolloutWrites.supersession(rollout, now)));
         Set<String> awaited = inputs.cluster().awaitedRollouts();
         Retention.expendable(pool.policy(), pool.history(), now).stream()
@@ -123,7 +125,8 @@ public final class RolloutRecorder {
                             status.progress().started().stream(), queue.recordFirst().stream())
                     .distinct()
                     .toList();
-            status = ProgressText.explain(rollout, 
+            status = ProgressText.explain(
+                    rollout,
                     status.assessed(status.disruption().worst(queue.disruption()), status.undoes())
                             .with(status.progress().withStarted(started)),
                     pool,
@@ -131,7 +134,7 @@ public final class RolloutRecorder {
                     now);
         }
         status = decision.admission().expedite().answerOn(rollout, status);
- if (status.equals(stored.status())) {
+        if (status.equals(stored.status())) {
             return;
         }
         PlannedWrite step = RolloutWrites.update(stored, status);
@@ -163,8 +166,7 @@ public final class RolloutRecorder {
         if (record.spec().summary() == null) {
             record = record.with(record.spec().summarized(fleet.summarize(request)));
         }
-        PoolRollout.Progress progress = request.progress()
-                .withBlocked(blocked);
+        PoolRollout.Progress progress = request.progress().withBlocked(blocked);
         PoolRollout.Status status = record.status()
                 .assessed(
                         request.proposal().disruption(),
@@ -177,14 +179,20 @@ public final class RolloutRecorder {
         } else if (verdict instanceof Verdict.Hold hold) {
             status = status.explained(
                             hold.rule().reason(),
-                            ProgressText.wentAhead(admission.pool()) + hold.summary(now), hold.advice() + HeldConfigs.advice(record.spec().pool(), admission.expedite().harmless()), hold.until().orElse(null)).alsoHeldBy(OtherHolds.of(hold, now));
+                            ProgressText.wentAhead(admission.pool()) + hold.summary(now),
+                            hold.advice()
+                                    + HeldConfigs.advice(
+                                            record.spec().pool(),
+                                            admission.expedite().harmless()),
+                            hold.until().orElse(null))
+                    .alsoHeldBy(OtherHolds.of(hold, now));
         } else if (verdict instanceof Verdict.Deny deny) {
             status = status.explained(deny.rule().reason(), deny.summary(now), deny.advice(), null);
         } else {
             status = status.explained("", "about to start", "", null);
         }
         status = admission.expedite().answerOn(record, status);
- if (!request.recorded() || !record.with(status).equals(request.record())) {
+        if (!request.recorded() || !record.with(status).equals(request.record())) {
             effects.add(RolloutWrites.update(record, status));
         }
     }
@@ -195,7 +203,11 @@ public final class RolloutRecorder {
         PoolRollout.Progress progress = request.progress();
         return RolloutWrites.update(
                 record,
-                record.status().assessed(request.proposal().disruption(), List.of()).with(progress).progressing(now, 0).explained("", progress.summary(), "", null));
+                record.status()
+                        .assessed(request.proposal().disruption(), List.of())
+                        .with(progress)
+                        .progressing(now, 0)
+                        .explained("", progress.summary(), "", null));
     }
 
     private static PoolRollout withSkippedRules(PoolRollout record, List<Rule> skipped) {

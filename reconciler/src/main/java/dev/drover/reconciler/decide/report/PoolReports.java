@@ -1,12 +1,11 @@
 package dev.drover.reconciler.decide.report;
 
-import dev.drover.policy.History;
-
 import dev.drover.model.kind.CommitReport;
 import dev.drover.model.kind.CommitReport.PoolReport;
 import dev.drover.model.kind.CommitReport.State;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.StatusLine;
+import dev.drover.policy.History;
 import dev.drover.policy.Rule;
 import dev.drover.policy.Verdict;
 import dev.drover.reconciler.decide.admit.CommitAdmission;
@@ -84,9 +83,13 @@ final class PoolReports {
             return part.with(
                     State.FAILURE, "does not render: " + pool.rendered().errorSummary());
         }
-        Optional<PoolRollout> failedAhead = pool.current().filter(current -> current.isExpedited() && current.status().reportsFailure());
-        if (failedAhead.isPresent() && report.commit().equals(failedAhead.get().spec().commit())) {
-            return part.with(State.FAILURE, StatusLine.causeFirst(failedAhead.get().status().message()));
+        Optional<PoolRollout> failedAhead = pool.current()
+                .filter(current -> current.isExpedited() && current.status().reportsFailure());
+        if (failedAhead.isPresent()
+                && report.commit().equals(failedAhead.get().spec().commit())) {
+            return part.with(
+                    State.FAILURE,
+                    StatusLine.causeFirst(failedAhead.get().status().message()));
         }
         return rollout.isPresent() ? follow(report, part) : part;
     }
@@ -159,12 +162,16 @@ final class PoolReports {
         }
         Optional<PoolRollout> rest = history.rollouts().stream()
                 .filter(later -> later.spec().sequence() > whole.spec().sequence()
-                        && (!later.isExpedited() || later.spec().to().equals(whole.spec().to())))
+                        && (!later.isExpedited()
+                                || later.spec().to().equals(whole.spec().to())))
                 .findFirst();
         return rest.isEmpty()
                 ? Optional.of(part)
                 : rest.filter(later -> later.spec().to().equals(whole.spec().to()))
-                        .map(later -> follow(report, new PoolReport(part.pool(), later.name(), part.changed(), part.state(), part.description())));
+                        .map(later -> follow(
+                                report,
+                                new PoolReport(
+                                        part.pool(), later.name(), part.changed(), part.state(), part.description())));
     }
 
     /** Nodes can have joined since the rollout ended, and a commit is not green before they agree. */

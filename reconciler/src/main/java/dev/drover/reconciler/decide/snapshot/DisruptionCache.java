@@ -28,10 +28,10 @@ public final class DisruptionCache {
     }
 
     public DisruptionPolicy policy() {
- return policy;
- }
+        return policy;
+    }
 
- public Disruption of(NodeProgress node, String target, NodeConfig effect) {
+    public Disruption of(NodeProgress node, String target, NodeConfig effect) {
         Disruption fromCurrent = between(node.currentConfig(), target, effect)
                 .worst(of(engine.encodingDifferences(node.node(), target, cluster)));
         if (node.phase() instanceof NodePhase.Declined declined

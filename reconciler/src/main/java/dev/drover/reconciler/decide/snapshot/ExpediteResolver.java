@@ -1,25 +1,25 @@
 package dev.drover.reconciler.decide.snapshot;
 
-import dev.drover.model.change.Change;
 import dev.drover.model.Checked;
+import dev.drover.model.change.Change;
 import dev.drover.model.change.Disruption;
-import dev.drover.reconciler.effect.Effects;
-import dev.drover.reconciler.engine.Engine;
-import java.util.HashMap;
-import dev.drover.model.render.HeldConfigs;
-import dev.drover.reconciler.effect.Inputs;
-import java.time.Instant;
-import java.util.List;
 import dev.drover.model.config.MachineConfig;
-import java.util.Map;
 import dev.drover.model.effect.NodeConfig;
-import dev.drover.reconciler.engine.NodeProgress;
-import java.util.Optional;
-import dev.drover.reconciler.engine.Oversight;
 import dev.drover.model.kind.PoolRollout;
-import dev.drover.policy.Proposal;
+import dev.drover.model.render.HeldConfigs;
 import dev.drover.model.render.Rendered;
+import dev.drover.policy.Proposal;
+import dev.drover.reconciler.effect.Effects;
+import dev.drover.reconciler.effect.Inputs;
+import dev.drover.reconciler.engine.Engine;
+import dev.drover.reconciler.engine.NodeProgress;
+import dev.drover.reconciler.engine.Oversight;
 import dev.drover.reconciler.state.Revision;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -46,7 +46,12 @@ public final class ExpediteResolver {
         this.renders = new RenderCache(engine.kind());
     }
 
-    public Result resolve(PoolRollout.Expedite asked, PoolSnapshot pool, FleetSnapshot fleet, Inputs inputs, Effects.Builder effects) {
+    public Result resolve(
+            PoolRollout.Expedite asked,
+            PoolSnapshot pool,
+            FleetSnapshot fleet,
+            Inputs inputs,
+            Effects.Builder effects) {
         if (!engine.rollouts().startsPickedNodes()) {
             return new Result.Refused("on OpenShift the MCO renders the pool, so expedite cannot be honoured");
         }
@@ -58,19 +63,23 @@ public final class ExpediteResolver {
         }
         Optional<String> running = runningConfig(pool);
         if (running.isEmpty()) {
-            return new Result.Refused("the nodes of pool " + pool.name() + " run different configs, so no one config can go on top of them");
+            return new Result.Refused("the nodes of pool " + pool.name()
+                    + " run different configs, so no one config can go on top of them");
         }
         RunningConfigs sources = new RunningConfigs(pool, fleet, engine, renders, inputs, effects);
         return sources.of(running.get())
                 .map(configs -> onTop(asked, configs, running.get(), pool, fleet, inputs))
                 .orElseGet(() -> sources.isReading()
                         ? new Result.Waiting("")
-                        : new Result.Refused("neither the cluster nor Git has the MachineConfigs that " + running.get() + " was rendered from"));
+                        : new Result.Refused("neither the cluster nor Git has the MachineConfigs that " + running.get()
+                                + " was rendered from"));
     }
 
     /** The held configs that could go ahead without a drain. */
-    public List<String> harmless(TargetRequest request, PoolSnapshot pool, FleetSnapshot fleet, Inputs inputs, Effects.Builder effects) {
-        Optional<String> running = runningConfig(pool).filter(config -> engine.rollouts().startsPickedNodes());
+    public List<String> harmless(
+            TargetRequest request, PoolSnapshot pool, FleetSnapshot fleet, Inputs inputs, Effects.Builder effects) {
+        Optional<String> running =
+                runningConfig(pool).filter(config -> engine.rollouts().startsPickedNodes());
         if (running.isEmpty()) {
             return List.of();
         }
@@ -81,7 +90,9 @@ public final class ExpediteResolver {
         }
         RunningConfigs sources = new RunningConfigs(pool, fleet, engine, renders, inputs, effects);
         List<String> harmless = sources.of(running.get())
-                .map(configs -> new HeldConfigs(pool.pool(), configs, fleet.desired().configs()).harmless(pool.disruptions().policy(), Set.of()))
+                .map(configs -> new HeldConfigs(
+                                pool.pool(), configs, fleet.desired().configs())
+                        .harmless(pool.disruptions().policy(), Set.of()))
                 .orElse(List.of());
         if (!sources.isReading()) {
             advised.put(pool.name(), new Advice(running.get(), target, harmless));
@@ -89,8 +100,15 @@ public final class ExpediteResolver {
         return harmless;
     }
 
-    private Result onTop(PoolRollout.Expedite asked, List<MachineConfig> sources, String running, PoolSnapshot pool, FleetSnapshot fleet, Inputs inputs) {
- HeldConfigs configs = new HeldConfigs(pool.pool(), sources, fleet.desired().configs());
+    private Result onTop(
+            PoolRollout.Expedite asked,
+            List<MachineConfig> sources,
+            String running,
+            PoolSnapshot pool,
+            FleetSnapshot fleet,
+            Inputs inputs) {
+        HeldConfigs configs =
+                new HeldConfigs(pool.pool(), sources, fleet.desired().configs());
         Optional<String> objection = configs.objectionTo(asked.configs());
         if (objection.isPresent()) {
             return new Result.Refused(objection.get());
@@ -105,32 +123,53 @@ public final class ExpediteResolver {
                 : new Result.Ready(request(asked, running, target, pool, fleet, inputs));
     }
 
-    private TargetRequest request(PoolRollout.Expedite asked, String running, Rendered target, PoolSnapshot pool, FleetSnapshot fleet, Inputs inputs) {
+    private TargetRequest request(
+            PoolRollout.Expedite asked,
+            String running,
+            Rendered target,
+            PoolSnapshot pool,
+            FleetSnapshot fleet,
+            Inputs inputs) {
         Instant now = inputs.now();
         PoolRollout record = PoolRollout.requested(
                 PoolRollout.Spec.ofExpedite(
                         pool.name(),
                         pool.nextSequence(inputs.cluster()),
-                        fleet.revisions().desiredCommit().map(Revision.Commit::sha).orElse(null),
+                        fleet.revisions()
+                                .desiredCommit()
+                                .map(Revision.Commit::sha)
+                                .orElse(null),
                         running,
                         target.name(),
                         asked),
                 new PoolRollout.Request(now, now, false));
-        List<NodeProgress> nodes = pool.nodes().stream().filter(node -> !node.skipped()).toList();
+        List<NodeProgress> nodes =
+                pool.nodes().stream().filter(node -> !node.skipped()).toList();
         Disruption disruption = nodes.stream()
                 .filter(node -> node.isSettledIn(pool.name()))
                 .map(node -> pool.disruptions().of(node, target.name(), target.effect()))
                 .reduce(Disruption.NONE, Disruption::worst);
-        Change change = Change.between(engine.effect(running, inputs.cluster()).orElse(NodeConfig.EMPTY), target.effect());
+        Change change =
+                Change.between(engine.effect(running, inputs.cluster()).orElse(NodeConfig.EMPTY), target.effect());
         Proposal proposal = new Proposal(record, change, change.obstacles(engine.kind()), disruption, Optional.empty());
-        return new TargetRequest(target, proposal, false, Oversight.FULL, pool.nodes().size(), nodes.size(), pool.nodes().size() - nodes.size(), 0);
+        return new TargetRequest(
+                target,
+                proposal,
+                false,
+                Oversight.FULL,
+                pool.nodes().size(),
+                nodes.size(),
+                pool.nodes().size() - nodes.size(),
+                0);
     }
 
     /** The one config that the pool's own nodes run, if there is one. */
     private static Optional<String> runningConfig(PoolSnapshot pool) {
         List<String> configs = pool.nodes().stream()
                 .filter(node -> node.isSettledIn(pool.name()) && !node.skipped())
-                .flatMap(node -> node.mayRunDesiredConfig() ? Stream.of(node.currentConfig(), node.desiredConfig()) : Stream.of(node.currentConfig()))
+                .flatMap(node -> node.mayRunDesiredConfig()
+                        ? Stream.of(node.currentConfig(), node.desiredConfig())
+                        : Stream.of(node.currentConfig()))
                 .distinct()
                 .toList();
         return configs.size() == 1 ? Optional.of(configs.get(0)) : Optional.empty();

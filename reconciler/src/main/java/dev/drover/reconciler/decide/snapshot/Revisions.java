@@ -1,7 +1,5 @@
 package dev.drover.reconciler.decide.snapshot;
 
-import dev.drover.reconciler.state.SourceState;
-
 import dev.drover.model.config.SecretFiles;
 import dev.drover.model.kind.ConfigRepository;
 import dev.drover.model.kind.RolloutPolicy;
@@ -9,6 +7,7 @@ import dev.drover.reconciler.effect.Inputs;
 import dev.drover.reconciler.state.ClusterState;
 import dev.drover.reconciler.state.Live;
 import dev.drover.reconciler.state.Revision;
+import dev.drover.reconciler.state.SourceState;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -1,90 +1,109 @@
 package dev.drover.reconciler.decide.snapshot;
 
-import dev.drover.reconciler.effect.Effects;
-import dev.drover.reconciler.engine.Engine;
-import java.util.function.Function;
-import dev.drover.model.render.HeldConfigs;
-import dev.drover.reconciler.effect.Inputs;
-import java.util.List;
 import dev.drover.model.config.MachineConfig;
+import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.render.HeldConfigs;
+import dev.drover.reconciler.effect.Effects;
+import dev.drover.reconciler.effect.Inputs;
+import dev.drover.reconciler.effect.Task;
+import dev.drover.reconciler.engine.Engine;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import dev.drover.model.kind.PoolRollout;
-import java.util.function.Predicate;
 import java.util.Set;
-import dev.drover.reconciler.effect.Task;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * One search for the MachineConfigs behind a rendered one, which does not say what came from where. They are taken from the
  * cluster, or from the commits on record, and count only if they render to that very config.
  */
-    final class RunningConfigs {
-        private final PoolSnapshot pool;
-        private final FleetSnapshot fleet;
-        private final Engine engine; private final RenderCache renders; private final Inputs inputs;
-        private final Effects.Builder effects;
-        private boolean isReading;
+final class RunningConfigs {
+    private final PoolSnapshot pool;
+    private final FleetSnapshot fleet;
+    private final Engine engine;
+    private final RenderCache renders;
+    private final Inputs inputs;
+    private final Effects.Builder effects;
+    private boolean isReading;
 
-        RunningConfigs(PoolSnapshot pool, FleetSnapshot fleet, Engine engine, RenderCache renders, Inputs inputs, Effects.Builder effects) {
-            this.pool = pool;
-            this.fleet = fleet; this.engine = engine; this.renders = renders;
-            this.inputs = inputs;
-            this.effects = effects;
-        }
-
-        Optional<List<MachineConfig>> of(String config) {
-            return of(config, Long.MAX_VALUE);
-        }
-
-        /** Whether a search has failed only for a commit that is still being read. */
-        boolean isReading() {
-            return isReading;
-        }
-
-        /** By the rollouts before that sequence. */
-        private Optional<List<MachineConfig>> of(String config, long before) {
-            List<MachineConfig> live = DesiredObjects.of(Optional.empty(), Set.of(), inputs.cluster()).configs();
-            return Optional.of(live)
-                    .filter(configs -> rendersTo(configs, config))
-                    .or(() -> fromHistory(config, before).filter(configs -> rendersTo(configs, config)));
-        }
-
-        private Optional<List<MachineConfig>> fromHistory(String config, long before) {
-            List<PoolRollout> earlier = pool.history().rollouts().stream()
-                    .filter(rollout -> rollout.admitted() && rollout.spec().sequence() < before)
-                    .toList();
-            Optional<PoolRollout> origin = last(earlier, rollout -> rollout.changesTarget() && rollout.spec().to().equals(config));
-            if (origin.isEmpty()) {
-                return Optional.empty();
-            }
-            PoolRollout.Spec spec = origin.get().spec();
-            PoolRollout.Expedite expedited = spec.expedited();
-            if (expedited == null) {
-                // A change from outside Git went on top of the last commit before it.
-                return last(earlier, rollout -> rollout.fromGit() && rollout.spec().sequence() <= spec.sequence()).flatMap(this::configsOf);
-            }
-            Optional<List<MachineConfig>> ahead = configsOf(origin.get());
-            return of(Objects.requireNonNullElse(spec.from(), ""), spec.sequence())
-                    .flatMap(base -> ahead.map(held -> new HeldConfigs(pool.pool(), base, held).advancing(expedited.configs())));
-        }
-
-        private Optional<List<MachineConfig>> configsOf(PoolRollout rollout) {
-            Optional<Task.ReadCommit> read = Optional.ofNullable(rollout.spec().commit())
-                    .flatMap(sha -> fleet.revisions().desiredCommit().map(desired -> new Task.ReadCommit(sha, desired.path())));
-            read.ifPresent(effects::run);
-            isReading |= read.filter(task -> inputs.results().find(task).isEmpty()).isPresent();
-            return read.flatMap(task -> inputs.results().find(task).flatMap(Function.identity()))
-                    .map(repository -> new SecretResolver(engine).resolve(repository, inputs))
-                    .map(repository -> DesiredObjects.of(Optional.of(repository), Set.of(), inputs.cluster()).configs());
-        }
-
-        private boolean rendersTo(List<MachineConfig> configs, String name) {
-            return renders.of(pool.pool(), configs).value()
-                    .filter(rendered -> rendered.name().equals(name) || engine.effect(name, inputs.cluster()).equals(Optional.of(rendered.effect())))
-                    .isPresent();
-        }
-
-        private static Optional<PoolRollout> last(List<PoolRollout> rollouts, Predicate<PoolRollout> wanted) {
-            return rollouts.stream().filter(wanted).reduce((earlier, later) -> later);
-        }
+    RunningConfigs(
+            PoolSnapshot pool,
+            FleetSnapshot fleet,
+            Engine engine,
+            RenderCache renders,
+            Inputs inputs,
+            Effects.Builder effects) {
+        this.pool = pool;
+        this.fleet = fleet;
+        this.engine = engine;
+        this.renders = renders;
+        this.inputs = inputs;
+        this.effects = effects;
     }
+
+    Optional<List<MachineConfig>> of(String config) {
+        return of(config, Long.MAX_VALUE);
+    }
+
+    /** Whether a search has failed only for a commit that is still being read. */
+    boolean isReading() {
+        return isReading;
+    }
+
+    /** By the rollouts before that sequence. */
+    private Optional<List<MachineConfig>> of(String config, long before) {
+        List<MachineConfig> live =
+                DesiredObjects.of(Optional.empty(), Set.of(), inputs.cluster()).configs();
+        return Optional.of(live)
+                .filter(configs -> rendersTo(configs, config))
+                .or(() -> fromHistory(config, before).filter(configs -> rendersTo(configs, config)));
+    }
+
+    private Optional<List<MachineConfig>> fromHistory(String config, long before) {
+        List<PoolRollout> earlier = pool.history().rollouts().stream()
+                .filter(rollout -> rollout.admitted() && rollout.spec().sequence() < before)
+                .toList();
+        Optional<PoolRollout> origin = last(
+                earlier,
+                rollout -> rollout.changesTarget() && rollout.spec().to().equals(config));
+        if (origin.isEmpty()) {
+            return Optional.empty();
+        }
+        PoolRollout.Spec spec = origin.get().spec();
+        PoolRollout.Expedite expedited = spec.expedited();
+        if (expedited == null) {
+            // A change from outside Git went on top of the last commit before it.
+            return last(earlier, rollout -> rollout.fromGit() && rollout.spec().sequence() <= spec.sequence())
+                    .flatMap(this::configsOf);
+        }
+        Optional<List<MachineConfig>> ahead = configsOf(origin.get());
+        return of(Objects.requireNonNullElse(spec.from(), ""), spec.sequence())
+                .flatMap(base ->
+                        ahead.map(held -> new HeldConfigs(pool.pool(), base, held).advancing(expedited.configs())));
+    }
+
+    private Optional<List<MachineConfig>> configsOf(PoolRollout rollout) {
+        Optional<Task.ReadCommit> read = Optional.ofNullable(rollout.spec().commit())
+                .flatMap(sha ->
+                        fleet.revisions().desiredCommit().map(desired -> new Task.ReadCommit(sha, desired.path())));
+        read.ifPresent(effects::run);
+        isReading |= read.filter(task -> inputs.results().find(task).isEmpty()).isPresent();
+        return read.flatMap(task -> inputs.results().find(task).flatMap(Function.identity()))
+                .map(repository -> new SecretResolver(engine).resolve(repository, inputs))
+                .map(repository -> DesiredObjects.of(Optional.of(repository), Set.of(), inputs.cluster())
+                        .configs());
+    }
+
+    private boolean rendersTo(List<MachineConfig> configs, String name) {
+        return renders.of(pool.pool(), configs)
+                .value()
+                .filter(rendered -> rendered.name().equals(name)
+                        || engine.effect(name, inputs.cluster()).equals(Optional.of(rendered.effect())))
+                .isPresent();
+    }
+
+    private static Optional<PoolRollout> last(List<PoolRollout> rollouts, Predicate<PoolRollout> wanted) {
+        return rollouts.stream().filter(wanted).reduce((earlier, later) -> later);
+    }
+}

@@ -99,8 +99,7 @@ public final class SnapshotBuilder {
                 .toList();
         // Nodes go by the disruption policy that is in the cluster, not by that of a head which is still held.
         DisruptionCache disruptions = new DisruptionCache(engine, cluster, versions.base.disruptionPolicy());
-        boolean headApplies = cluster.repository().isEmpty()
-                || revisions.isHeadInForce(inputs.source());
+        boolean headApplies = cluster.repository().isEmpty() || revisions.isHeadInForce(inputs.source());
         SortedMap<String, Pool> pools = new TreeMap<>(versions.next.pools());
         pools.putAll(versions.live.pools());
         renders.keepOnly(pools.keySet());

@@ -1,7 +1,5 @@
 package dev.drover.reconciler.decide.snapshot;
 
-import dev.drover.policy.History;
-
 import dev.drover.model.change.Change;
 import dev.drover.model.change.Difference;
 import dev.drover.model.change.Disruption;
@@ -9,6 +7,7 @@ import dev.drover.model.effect.NodeConfig;
 import dev.drover.model.kind.ConfigRepository;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.render.Rendered;
+import dev.drover.policy.History;
 import dev.drover.policy.Proposal;
 import dev.drover.reconciler.effect.Inputs;
 import dev.drover.reconciler.engine.Engine;
@@ -180,7 +179,10 @@ final class TargetResolver {
             return false;
         }
         // The applied commit may be older than what has gone ahead, and must not take that back.
-        boolean isStillAskedFor = pool.history().held().filter(held -> held.spec().to().equals(wanted.name())).isPresent();
+        boolean isStillAskedFor = pool.history()
+                .held()
+                .filter(held -> held.spec().to().equals(wanted.name()))
+                .isPresent();
         if (!pool.history().expedited().isEmpty() && !revisions.isHeadInForce(inputs.source()) && !isStillAskedFor) {
             return false;
         }
@@ -258,7 +260,8 @@ final class TargetResolver {
                         || pool.renders().unnamed().isEmpty()
                         || commit(pool, true)
                                 .equals(Optional.ofNullable(held.spec().commit())))
-                .or(() -> restAfterExpedite(pool, target, moves)).orElseGet(() -> newRecord(pool, target, commit(pool, fromHead), moves));
+                .or(() -> restAfterExpedite(pool, target, moves))
+                .orElseGet(() -> newRecord(pool, target, commit(pool, fromHead), moves));
         return request(pool, target, record, fromHead, movedIn);
     }
 
@@ -334,7 +337,13 @@ final class TargetResolver {
                 .reduce((earlier, later) -> later)
                 .filter(whole -> whole.spec().to().equals(target.name()) && history.madeWayForExpedited(whole))
                 .map(whole -> PoolRollout.requested(
-                        PoolRollout.Spec.of(pool.name(), pool.nextSequence(inputs.cluster()), whole.spec().commit(), pool.target(), target.name(), moves)
+                        PoolRollout.Spec.of(
+                                        pool.name(),
+                                        pool.nextSequence(inputs.cluster()),
+                                        whole.spec().commit(),
+                                        pool.target(),
+                                        target.name(),
+                                        moves)
                                 .approved(whole.spec().approval())
                                 .overridden(whole.spec().override()),
                         whole.status().request()));

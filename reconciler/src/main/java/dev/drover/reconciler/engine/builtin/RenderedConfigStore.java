@@ -49,7 +49,10 @@ final class RenderedConfigStore {
         Map<String, Rendered> renders = new HashMap<>();
         orders.pools().stream()
                 .flatMap(order -> Stream.of(
-                                order.rendered().value().stream(), order.applied().stream(), order.upcoming().stream(), order.rebuilt().stream())
+                                order.rendered().value().stream(),
+                                order.applied().stream(),
+                                order.upcoming().stream(),
+                                order.rebuilt().stream())
                         .flatMap(Function.identity()))
                 .forEach(rendered -> renders.put(rendered.name(), rendered));
         for (String name : inUse) {

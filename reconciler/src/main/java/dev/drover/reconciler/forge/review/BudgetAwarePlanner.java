@@ -1,14 +1,14 @@
 package dev.drover.reconciler.forge.review;
 
-import dev.drover.reconciler.source.access.AccessException;
 import dev.drover.kube.ApiException;
 import dev.drover.model.kind.BlockedNode;
+import dev.drover.reconciler.source.access.AccessException;
 import dev.drover.reconciler.state.ClusterState;
 import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
 
 /** Tells another planner which nodes a PodDisruptionBudget would hold up. It asks once for each batch of reviews. */
 public final class BudgetAwarePlanner implements ReviewPlanner {
@@ -25,7 +25,8 @@ public final class BudgetAwarePlanner implements ReviewPlanner {
 
     @Override
     public Review plan(ReviewRequest request, ClusterState cluster) throws AccessException {
-        return planner.plan(new ReviewRequest(request.ref(), request.head(), request.base(), request.now(), blocked()), cluster);
+        return planner.plan(
+                new ReviewRequest(request.ref(), request.head(), request.base(), request.now(), blocked()), cluster);
     }
 
     @Override

@@ -103,7 +103,8 @@ public final class InProcessPlanner implements ReviewPlanner {
             if (merged instanceof MergeResult.Loaded loaded) {
                 return Review.of(ChangePlanner.against(
                         engine,
-                        cluster.get(), reviewRequest.blocked(),
+                        cluster.get(),
+                        reviewRequest.blocked(),
                         base.lastGood(),
                         loaded.repository(),
                         reviewRequest.now(),

@@ -1,8 +1,6 @@
 package dev.drover.reconciler.forge.review;
 
 import dev.drover.model.kind.BlockedNode;
-import java.util.List;
-
 import dev.drover.model.kind.ConfigRepository;
 import dev.drover.reconciler.source.access.AccessException;
 import dev.drover.reconciler.source.access.Secret;
@@ -10,6 +8,7 @@ import dev.drover.reconciler.source.git.GitUrl;
 import dev.drover.reconciler.source.git.Remote;
 import dev.drover.reconciler.state.Revision;
 import java.time.Instant;
+import java.util.List;
 import org.eclipse.jgit.lib.Constants;
 import org.jspecify.annotations.Nullable;
 

@@ -1,0 +1,174 @@
+package dev.drover.tests.simulation;
+
+import static dev.drover.tests.simulation.Script.UNLIMITED;
+import static dev.drover.tests.simulation.Script.policy;
+import static dev.drover.tests.simulation.Tree.file;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.model.config.Pool;
+import dev.drover.model.effect.PathEntry;
+import dev.drover.model.kind.CommitReport;
+import dev.drover.model.node.NodeAnnotations;
+import dev.drover.reconciler.engine.builtin.BuiltinEngine;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ExpediteTest {
+    private static final String HARMLESS = Tree.disruption("/etc/keys", "type: None")
+            .replace("files: [", "files: [{path: /etc/motd, actions: [{type: None}]}, ");
+    private static final String FROZEN = policy(Script.FREEZE);
+
+    private final Script script =
+            new Script().settled(List.of("a", "b"), UNLIMITED, HARMLESS, file("kernel", "1"), file("keys", "1"));
+
+    private Script hold(String policy) {
+        return script.push(policy, HARMLESS, file("kernel", "2"), file("keys", "2"));
+    }
+
+    /** The texts of the node's files, in order of path. */
+    private List<String> runs(String node) {
+        return new BuiltinEngine()
+                        .effect(
+                                script.store.nodes.get(node).annotation(NodeAnnotations.CURRENT_CONFIG),
+                                script.store.state())
+                        .orElseThrow()
+                        .paths()
+                        .values()
+                        .stream()
+                        .map(entry -> ((PathEntry.File) entry).content().text())
+                        .toList();
+    }
+
+    private String answer() {
+        return script.newestRollout("worker").status().expedite().message();
+    }
+
+    @Test
+    void theNamedConfigGoesAheadInAFreezeAndTheRestFollowsWithOneReboot() {
+        assertThat(hold(FROZEN).newestRollout("worker").status().advice())
+                .contains("drover expedite worker --config keys --reason");
+
+        script.expedite("worker", "keys").roll();
+        assertThat(runs("a")).containsExactly("1", "2");
+        assertThat(script.daemons.reboots).isEmpty();
+        assertThat(script.status()).startsWith("pending worker: keys went ahead; held: freeze");
+
+        assertThat(hold(UNLIMITED).roll().status()).startsWith("success");
+        assertThat(runs("b")).containsExactly("2", "2");
+        assertThat(script.daemons.reboots).containsExactly("a", "b");
+    }
+
+    @Test
+    void anEarlierCommitThatWaitsForTheSameConfigIsNeitherGreenNorSuperseded() {
+        hold(FROZEN);
+        hold(FROZEN).expedite("worker", "keys").roll();
+        assertThat(script.store.repository().status().commits().get(1).state()).isEqualTo(CommitReport.State.PENDING);
+
+        hold(UNLIMITED).roll();
+        assertThat(script.store.repository().status().commits())
+                .extracting(CommitReport::state)
+                .containsOnly(CommitReport.State.SUCCESS);
+    }
+
+    @Test
+    void aBadHeadOrARestartWithoutGitDoesNotTakeItBack() {
+        hold(FROZEN).expedite("worker", "keys").roll();
+
+        script.pushInvalid()
+                .after(Duration.ofHours(1))
+                .roll()
+                .restartWithoutGit()
+                .roll();
+
+        assertThat(runs("a")).containsExactly("1", "2");
+    }
+
+    @Test
+    void itWorksWhenAnotherPoolHasLetTheCommitIntoTheClusterAndASecondGoesOnTop() {
+        String onlyWorkers = policy("pools: [worker], " + Script.FREEZE).replace("name: fast", "name: frozen");
+        String master = Tree.config("m", "master", "/etc/m", "1", "");
+        script.push(
+                UNLIMITED, onlyWorkers, HARMLESS, master, file("kernel", "2"), file("keys", "2"), file("motd", "new"));
+        assertThat(script.store.configs).containsKey("motd");
+
+        script.restart()
+                .expedite("worker", "keys")
+                .roll()
+                .restart()
+                .expedite("worker", "motd")
+                .roll();
+
+        assertThat(runs("a")).containsExactly("1", "2", "new");
+        assertThat(script.status()).startsWith("pending worker: keys, motd went ahead");
+    }
+
+    @Test
+    void aConfigThatTheCommitRemovesCanGoAheadToo() {
+        script.push(FROZEN, HARMLESS, file("kernel", "2"))
+                .expedite("worker", "keys")
+                .roll();
+
+        assertThat(runs("a")).containsExactly("1");
+    }
+
+    @Test
+    void anApprovalOfTheWholeOutlastsIt() {
+        String approved = policy("approval: Manual, windows: [{start: '0 22 * * *', duration: 2h}]");
+        hold(approved).approve("worker").expedite("worker", "keys").roll();
+
+        assertThat(script.after(Duration.ofHours(13)).roll().status()).startsWith("success");
+    }
+
+    @Test
+    void oneThatMustDrainMeetsTheCalendar() {
+        hold(FROZEN).expedite("worker", "kernel").roll();
+
+        assertThat(answer()).startsWith("held: freeze");
+        assertThat(script.starts).isEmpty();
+    }
+
+    @Test
+    void itMeetsAPauseAndGoesAheadWhenThatIsLifted() {
+        hold(FROZEN)
+                .edit(
+                        Pool.KIND,
+                        "worker",
+                        pool -> pool.withObjectProperty("spec").put("paused", true))
+                .expedite("worker", "keys");
+        assertThat(answer()).startsWith("held: paused");
+
+        script.edit(Pool.KIND, "worker", pool -> pool.withObjectProperty("spec").put("paused", false))
+                .roll();
+        assertThat(runs("a")).containsExactly("1", "2");
+    }
+
+    @Test
+    void aConfigThatSharesAPathWithAHeldOneIsRefused() {
+        script.push(
+                        FROZEN,
+                        HARMLESS,
+                        file("kernel", "2"),
+                        file("keys", "2"),
+                        Tree.config("more-keys", "worker", "/etc/keys", "3", ""))
+                .expedite("worker", "keys");
+
+        assertThat(answer())
+                .isEqualTo("keys and the held more-keys both set /etc/keys, so neither can go without the other");
+        assertThat(script.newestRollout("worker").status().advice()).doesNotContain("expedite");
+    }
+
+    @Test
+    void soIsOneThatTheCommitDoesNotChange() {
+        hold(FROZEN).expedite("worker", "key");
+
+        assertThat(answer()).endsWith("changes no MachineConfig \"key\" in pool worker; it changes kernel, keys");
+    }
+
+    @Test
+    void aFailureOfItFailsTheCommit() {
+        hold(FROZEN).expedite("worker", "keys").annotate("a", NodeAnnotations.STATE, NodeAnnotations.DEGRADED);
+
+        assertThat(script.status()).startsWith("failure worker: node a failed");
+    }
+}

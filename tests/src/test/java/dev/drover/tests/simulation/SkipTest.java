@@ -1,0 +1,90 @@
+package dev.drover.tests.simulation;
+
+import static dev.drover.tests.simulation.Script.UNLIMITED;
+import static dev.drover.tests.simulation.Script.policy;
+import static dev.drover.tests.simulation.Tree.file;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.model.config.Pool;
+import dev.drover.model.node.NodeAnnotations;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class SkipTest {
+    private final Script script = new Script().settled(List.of("a", "b", "c"), UNLIMITED, file("a", "1"));
+
+    private Script skip(String node) {
+        return script.annotate(node, NodeAnnotations.SKIP, "admin: its disk is dying")
+                .roll();
+    }
+
+    @Test
+    void aNodeThatIsDrainingGoesBackIntoServiceAndTheRolloutEndsGreen() {
+        script.pods.undrainable.add("a");
+        assertThat(script.push(UNLIMITED, file("a", "2")).roll().cordoned()).containsExactly("a");
+
+        assertThat(skip("a").status()).isEqualTo("success worker: 2/3 nodes, 1 skipped");
+        assertThat(script.cordoned()).isEmpty();
+        assertThat(script.daemons.reboots).containsExactly("b", "c");
+    }
+
+    @Test
+    void aLaterCommitThatChangesNothingStillSaysSo() {
+        skip("a").push(UNLIMITED, file("a", "2")).roll();
+
+        assertThat(script.push(UNLIMITED, file("a", "2")).status()).isEqualTo("success worker: 2/3 nodes, 1 skipped");
+    }
+
+    @Test
+    void afterUnskipTheNodeTakesTheTargetUnderThePolicy() {
+        skip("a")
+                .push(UNLIMITED, file("a", "2"))
+                .roll()
+                .push(policy(Script.FREEZE), file("a", "2"))
+                .fromHere();
+
+        assertThat(script.annotate("a", NodeAnnotations.SKIP, "").roll().starts).isEmpty();
+        assertThat(script.newestRollout("worker").status().reason()).isEqualTo("Freeze");
+        assertThat(script.push(UNLIMITED, file("a", "2")).roll().daemons.reboots)
+                .containsExactly("a");
+        assertThat(script.status()).startsWith("success").doesNotContain("skipped");
+    }
+
+    @Test
+    void aConfigThatNoNodeHasVerifiedIsNeverGreen() {
+        List.of("a", "b", "c").forEach(this::skip);
+
+        assertThat(script.push(UNLIMITED, file("a", "2")).roll().status())
+                .startsWith("pending worker: 0/3 nodes, 3 skipped; held: every node is skipped");
+    }
+
+    @Test
+    void skippingAFailedNodeLiftsItsCordonButRetriesNothing() {
+        script.daemons.failing.add("a");
+        script.push(UNLIMITED, file("a", "2")).roll();
+
+        assertThat(skip("a").status()).startsWith("failure");
+        assertThat(script.cordoned()).isEmpty();
+        assertThat(script.retry("worker").roll().status()).isEqualTo("success worker: 2/3 nodes, 1 skipped");
+    }
+
+    @Test
+    void aDeadNodeGivesUpItsSlot() {
+        script.ready("a", false).push(UNLIMITED, file("a", "2"));
+
+        assertThat(skip("a").status()).isEqualTo("success worker: 2/3 nodes, 1 skipped");
+    }
+
+    @Test
+    void aDeadControlPlaneNodeStillCountsAgainstTheMajority() {
+        List.of("a", "b", "c").forEach(node -> script.node(node, Pool.NODE_ROLE_PREFIX + "master", ""));
+        script.roll().ready("a", false).fromHere();
+
+        skip("a")
+                .push(UNLIMITED, file("a", "1"), Tree.config("m", "master", "/etc/m", "1", ""))
+                .roll();
+
+        assertThat(script.starts).isEmpty();
+        assertThat(script.status()).contains("control-plane majority");
+    }
+}
