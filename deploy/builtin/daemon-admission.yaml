@@ -31,6 +31,10 @@ spec:
          'machineconfiguration.openshift.io/desiredDrain',
          'machineconfiguration.openshift.io/post-config-action',
          'drover.dev/drift',
+         'drover.dev/rebooted',
+         'drover.dev/reboot-required',
+         'drover.dev/reboot-ignored',
+         'drover.dev/preview-result',
          'drover.dev/needs']
     - name: before
       expression: oldObject.metadata.?annotations.orValue({})

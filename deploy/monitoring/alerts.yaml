@@ -70,6 +70,14 @@ spec:
             summary: The head of Drover's branch cannot be applied.
             description: Nodes keep the last good config. Run `drover status` for the cause.
 
+        - alert: DroverNotificationsFailing
+          expr: max(drover_repository_condition{type="NotificationsSent"}) == 0
+          for: 15m
+          labels: {severity: warning}
+          annotations:
+            summary: A receiver is not getting Drover's notifications.
+            description: Rollouts go on, and the messages are sent once it is back. Run `drover status` for the cause.
+
         # Without a leader the cluster's state stands still, and the rules above say nothing new.
         - alert: DroverHasNoLeader
           expr: absent(drover_leader == 1)

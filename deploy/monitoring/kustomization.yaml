@@ -5,3 +5,10 @@ namespace: drover-system
 resources:
   - alerts.yaml
   - service-monitor.yaml
+# Grafana's sidecar finds dashboards by this label.
+configMapGenerator:
+  - name: drover-dashboard
+    files: [drover.json=dashboard.json]
+    options:
+      disableNameSuffixHash: true
+      labels: {grafana_dashboard: "1"}

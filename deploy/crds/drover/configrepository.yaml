@@ -82,7 +82,7 @@ spec:
                   maxLength: 63
                   default: cluster
                 mode:
-                  description: Observe plans and reports, and changes no config, pool or node.
+                  description: Observe plans and reports, and updates no node.
                   type: string
                   enum: [Apply, Observe]
                   default: Apply

@@ -26,7 +26,6 @@
   @template.icons()
   <header>
     <a class="brand" href="${root}"><svg aria-hidden="true"><use href="#logo"/></svg>Drover</a>
-    <nav><a href="${root}nodes">Nodes</a><a href="${root}history">History</a></nav>
     <div id="source">
       @if(repository != null)
         <strong>${repository.clusterName()}</strong>
@@ -36,6 +35,7 @@
         <span class="tag" title="Engine">${repository.engine().toString()}</span>
       @endif
     </div>
+    <nav><a href="${root}nodes">Nodes</a><a href="${root}history">History</a></nav>
     <span id="connection" role="status"></span>
   </header>
   <main>

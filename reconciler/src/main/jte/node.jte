@@ -41,7 +41,7 @@
           <li id="update-${update.finishedAt().toEpochMilli()}-${update.rollout()}">
             @template.icon(update.failed() ? Tone.BAD : Tone.GOOD)
             <div>
-              <p><b>${update.outcome()}</b> · @template.commitLink(root, update.commit()) ${update.subject()}</p>
+              <p><b>${update.outcome()}</b> · @if(update.commit() != null || update.subject().isEmpty())@template.commitLink(root, update.commit()) @endif${update.subject()}</p>
               @if(update.failed())<p>${update.reason()}</p>@endif
               <ul class="facts">
                 <li>@template.time(update.finishedAt())</li>

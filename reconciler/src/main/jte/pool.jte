@@ -17,7 +17,7 @@
     <h2>${card.name()}</h2>
     @template.badge(card.tone(), card.state())
     @if(card.progress() != null)
-      <p class="count">@if(card.progress().nodes().isEmpty())no nodes @else<strong>${card.progress().counts().updated()}</strong> of ${card.progress().counts().nodes()} updated@endif</p>
+      <p class="count">@if(card.progress().nodes().isEmpty())no nodes @else<strong>${card.progress().counts().updated()}</strong> of ${card.progress().counts().nodes()} updated@if(card.progress().counts().skipped() > 0), ${card.progress().counts().skipped()} skipped@endif@endif</p>
     @endif
   </div>
   @if(!card.description().isEmpty())<p>${card.description()}</p>@endif
@@ -28,6 +28,8 @@
       <li>Commit @template.commitLink(root, rollout.commit())</li>
       <li>Disruption <b>${rollout.disruption().toString()}</b></li>
       @if(card.progress() != null)<li>At most <b>${card.progress().maxUnavailable()}</b> at a time</li>@endif
+      @if(card.progress() != null && card.progress().estimate().isPresent())<li>Takes <b>${card.progress().estimate().get()}</b>${rollout.startedAt() == null ? "" : " more"}</li>@endif
+      @for(String steering : rollout.steering())<li>${steering}</li>@endfor
       @if(rollout.finishedAt() != null)
         <li>Ended @template.time(rollout.finishedAt())</li>
       @elseif(rollout.startedAt() != null)
@@ -46,6 +48,9 @@
     </dl>
   @endif
   @if(card.progress() != null)
+    @for(RolloutView reboot : card.progress().reboots())
+      <p id="reboot-${reboot.name()}">@template.badge(Tone.of(reboot.phase()), reboot.name()) ${reboot.subject()} <span class="muted">· @if(!reboot.author().isEmpty())by ${reboot.author()} · @endif${reboot.progress().summary()}</span></p>
+    @endfor
     @for(Obstacle obstacle : card.progress().obstacles())
       !{Tone tone = obstacle.failure() ? Tone.BAD : Tone.HELD;}
       <div id="hold-${card.name()}-${obstacle.rollout()}-${obstacle.rule()}" class="callout ${tone.toString()}">
@@ -59,6 +64,15 @@
         </dl>
       </div>
     @endfor
+    @if(!card.progress().blocked().isEmpty())
+      <div id="blocked-${card.name()}" class="callout idle">
+        @template.icon(Tone.HELD)
+        <div>
+          <p><b>These drains will wait</b></p>
+          @for(var blocked : card.progress().blocked())<p>@template.nodeLink(root, blocked.node()): PodDisruptionBudget ${blocked.budget()} holds pod ${blocked.pod()}</p>@endfor
+        </div>
+      </div>
+    @endif
   @endif
   @if(card.rollout() != null)
     !{boolean open = page.isAboutCommit() || card.rollout().phase() == PoolRollout.Phase.HELD;}

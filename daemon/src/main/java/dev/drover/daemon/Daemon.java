@@ -5,6 +5,7 @@ import dev.drover.daemon.cluster.KubeCluster;
 import dev.drover.daemon.cluster.ObservedNode;
 import dev.drover.daemon.host.Host;
 import dev.drover.daemon.journal.Attempt;
+import dev.drover.daemon.preview.Previewer;
 import dev.drover.daemon.update.StepResult;
 import dev.drover.daemon.update.Updater;
 import dev.drover.kube.Backoff;
@@ -27,6 +28,7 @@ public final class Daemon implements AutoCloseable {
     private final Semaphore changes = new Semaphore(0);
     private final KubeCluster cluster;
     private final Updater updater;
+    private final Previewer previewer;
     private final Thread thread;
     private volatile boolean closed;
     private volatile boolean blocked;
@@ -35,6 +37,7 @@ public final class Daemon implements AutoCloseable {
     private Daemon(Connector connector, String node, Host host, Clock clock) {
         cluster = new KubeCluster(connector, node, clock, host::isCutOff, this::wake);
         updater = new Updater(cluster, host, clock);
+        previewer = new Previewer(cluster, host, clock);
         thread = new Thread(this::run, "daemon-" + node);
     }
 
@@ -102,7 +105,11 @@ public final class Daemon implements AutoCloseable {
 
     private StepResult step() {
         try {
-            return updater.step();
+            StepResult result = updater.step();
+            if (result == StepResult.IDLE && !closed) {
+                previewer.step();
+            }
+            return result;
         } catch (RuntimeException e) {
             if (!closed) {
                 LOG.error("A step failed, and will be tried again", e);

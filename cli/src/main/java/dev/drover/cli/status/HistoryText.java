@@ -59,11 +59,11 @@ final class HistoryText {
         if (update.failed()) {
             facts.row("Why", update.reason());
         }
-        facts.row(
-                "Commit",
-                update.commit() == null
-                        ? "not from Git"
-                        : Commits.abbreviate(update.commit()) + " " + update.subject());
+        if (update.commit() == null) {
+            facts.row("Cause", update.subject().isEmpty() ? "a change from outside Git" : update.subject());
+        } else {
+            facts.row("Commit", Commits.abbreviate(update.commit()) + " " + update.subject());
+        }
         if (!update.author().isEmpty()) {
             facts.row("Author", update.author());
         }

@@ -36,6 +36,7 @@ record StatusText(Overview overview, Instant now) {
         List<String> paragraphs = new ArrayList<>(List.of(repository(), ChangeText.errors(overview), pools()));
         for (PoolView pool : poolsInOrder()) {
             pool.obstacles().forEach(obstacle -> paragraphs.add(obstacle(pool, obstacle)));
+            paragraphs.add(blocked(pool));
             paragraphs.add(nodes(pool, NODES_IN_SUMMARY));
         }
         overview.previews().forEach(preview -> paragraphs.add(ChangeText.preview(preview, NODES_IN_SUMMARY)));
@@ -61,6 +62,10 @@ record StatusText(Overview overview, Instant now) {
         if (pool.held() != null) {
             facts.row("Next", rollout(pool.held()));
         }
+        pool.reboots().forEach(reboot -> facts.row("Reboot", rollout(reboot)));
+        pool.estimate()
+                .ifPresent(
+                        time -> facts.row("Takes", time + " for the nodes that are left, going by earlier rollouts"));
         if (pool.pause() == Pause.DROVER) {
             facts.row("Pause", "Drover's own; it is lifted when the MCO may go on");
         }
@@ -73,6 +78,7 @@ record StatusText(Overview overview, Instant now) {
                 .ifPresent(rollout -> paragraphs.add(ChangeText.changes(rollout)));
         overview.preview(pool.name())
                 .ifPresent(preview -> paragraphs.add(ChangeText.preview(preview, NODES_IN_DETAIL)));
+        paragraphs.add(blocked(pool));
         paragraphs.add(nodes(pool, NODES_IN_DETAIL));
         paragraphs.add(strayNodes(overview.strayNodes().stream()
                 .filter(node -> node.pools().contains(pool.name()))
@@ -122,11 +128,14 @@ record StatusText(Overview overview, Instant now) {
                 .row("POOL", "STATE", "UPDATED", "UPDATING", "FAILED", "ROLLOUT", "COMMIT", "DISRUPTION", "RUNS");
         for (PoolView pool : poolsInOrder()) {
             PoolView.Counts counts = pool.counts();
-            Optional<RolloutView> rollout = pool.rollout();
+            Optional<RolloutView> rollout = pool.rollout()
+                    .filter(shown -> shown.phase() != PoolRollout.Phase.SUCCEEDED)
+                    .or(() -> pool.reboots().stream().findFirst())
+                    .or(pool::rollout);
             table.row(
                     pool.name(),
                     pool.state(),
-                    counts.updated() + "/" + counts.nodes(),
+                    counts.updated() + "/" + counts.nodes() + skipped(counts),
                     counts.updating(),
                     counts.failed(),
                     rollout.map(RolloutView::name).orElse("-"),
@@ -145,10 +154,13 @@ record StatusText(Overview overview, Instant now) {
 
     private static String running(PoolView pool) {
         List<String> groups = pool.running().stream()
-                .map(group -> (group.commit() == null ? group.words() : Commits.abbreviate(group.commit()))
-                        + (pool.running().size() > 1 ? " (" + group.nodes() + ")" : ""))
+                .map(group -> group.words() + (pool.running().size() > 1 ? " (" + group.nodes() + ")" : ""))
                 .toList();
         return groups.isEmpty() ? "-" : Text.some(groups, 3);
+    }
+
+    private static String skipped(PoolView.Counts counts) {
+        return counts.skipped() == 0 ? "" : ", " + counts.skipped() + " skipped";
     }
 
     private static String counts(PoolView pool) {
@@ -156,7 +168,7 @@ record StatusText(Overview overview, Instant now) {
         return counts.nodes() == 0
                 ? "none"
                 : counts.updated() + " of " + counts.nodes() + " updated, " + counts.updating() + " updating, "
-                        + counts.waiting() + " waiting, " + counts.failed() + " failed; at most "
+                        + counts.waiting() + " waiting, " + counts.failed() + " failed" + skipped(counts) + "; at most "
                         + pool.maxUnavailable() + " unavailable";
     }
 
@@ -166,13 +178,30 @@ record StatusText(Overview overview, Instant now) {
                 : rollout.startedAt() != null
                         ? "started " + ago(rollout.startedAt())
                         : "asked for " + ago(rollout.requestedAt());
-        List<String> facts = new ArrayList<>(List.of(
-                rollout.phase().toString(),
-                when,
-                rollout.commit() == null ? "not from Git" : "commit " + Commits.abbreviate(rollout.commit()),
-                "disruption " + rollout.disruption()));
+        List<String> facts = new ArrayList<>(
+                List.of(rollout.phase().toString(), when, origin(rollout), "disruption " + rollout.disruption()));
         facts.addAll(rollout.steering());
         return rollout.name() + ": " + String.join(", ", facts);
+    }
+
+    private static String origin(RolloutView rollout) {
+        PoolRollout.Reboot reboot = rollout.reboot();
+        if (reboot != null) {
+            return rollout.progress().summary() + ", " + (reboot.signalled() ? "" : "by " + reboot.by() + ": ")
+                    + reboot.reason();
+        }
+        return rollout.commit() == null ? "not from Git" : "commit " + Commits.abbreviate(rollout.commit());
+    }
+
+    private static String blocked(PoolView pool) {
+        Table table = new Table();
+        pool.blocked()
+                .forEach(node ->
+                        table.row(node.node(), "PodDisruptionBudget " + node.budget() + " holds pod " + node.pod()));
+        return pool.blocked().isEmpty()
+                ? ""
+                : "Nodes of " + pool.name() + " whose drain will wait\n"
+                        + table.toString().indent(2);
     }
 
     private String obstacle(PoolView pool, Obstacle obstacle) {

@@ -84,15 +84,18 @@ public final class KubeCluster implements Cluster, AutoCloseable {
 
     @Override
     public Optional<Checked<NodeConfig>> config(String config) throws Unavailable {
-        if (!OBJECT_NAME.matcher(config).matches()) {
-            return Optional.empty();
-        }
-        return get(ClusterKind.CONFIG, config).map(json -> {
-            Checked<MachineConfig> parsed = Manifests.machineConfig(json, EngineKind.BUILTIN);
-            return parsed.value()
-                    .map(valid -> Renderer.effect(valid, EngineKind.BUILTIN))
-                    .orElseGet(() -> Checked.failed(parsed.problems()));
-        });
+        return machineConfig(config).map(KubeCluster::effectOf);
+    }
+
+    public Optional<ObjectNode> machineConfig(String config) throws Unavailable {
+        return OBJECT_NAME.matcher(config).matches() ? get(ClusterKind.CONFIG, config) : Optional.empty();
+    }
+
+    public static Checked<NodeConfig> effectOf(ObjectNode machineConfig) {
+        Checked<MachineConfig> parsed = Manifests.machineConfig(machineConfig, EngineKind.BUILTIN);
+        return parsed.value()
+                .map(valid -> Renderer.effect(valid, EngineKind.BUILTIN))
+                .orElseGet(() -> Checked.failed(parsed.problems()));
     }
 
     @Override

@@ -22,6 +22,7 @@ import dev.drover.daemon.journal.AttemptOutcome;
 import dev.drover.daemon.journal.Journal;
 import dev.drover.model.change.Disruption;
 import dev.drover.model.kind.KubeEvent;
+import dev.drover.model.node.NodeAnnotations;
 import dev.drover.model.secret.Secrets;
 import dev.drover.model.text.Text;
 import java.util.HashMap;
@@ -136,12 +137,14 @@ final class NodeReporter {
     }
 
     private static Optional<KubeEvent> event(ObservedNode node, AttemptOutcome outcome) {
+        String commit = node.get(NodeAnnotations.COMMIT);
+        String ofCommit = commit.isEmpty() ? "" : " (commit " + commit + ")";
         return switch (node.get(STATE)) {
             case DONE ->
                 Optional.of(KubeEvent.normal(
-                        "ConfigVerified", "Runs " + outcome.attempt().config()));
-            case DEGRADED -> Optional.of(KubeEvent.warning("UpdateFailed", node.get(REASON)));
-            case UNRECONCILABLE -> Optional.of(KubeEvent.warning("UpdateRefused", node.get(REASON)));
+                        "ConfigVerified", "Runs " + outcome.attempt().config() + ofCommit));
+            case DEGRADED -> Optional.of(KubeEvent.warning("UpdateFailed", node.get(REASON) + ofCommit));
+            case UNRECONCILABLE -> Optional.of(KubeEvent.warning("UpdateRefused", node.get(REASON) + ofCommit));
             default -> Optional.empty();
         };
     }

@@ -3,6 +3,7 @@ package dev.drover.model.kind;
 import dev.drover.model.change.Disruption;
 import dev.drover.model.text.Text;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -35,6 +36,23 @@ public record ChangeSummary(String author, String subject, List<Item> items, int
         private boolean isList() {
             return Set.of("kernelArguments", "extensions", "user").contains(kind);
         }
+    }
+
+    /** What is known of a rollout. One that only reboots has whoever asked for it as its author. */
+    public static ChangeSummary of(PoolRollout.Spec rollout) {
+        PoolRollout.Reboot reboot = rollout.reboot();
+        if (reboot != null) {
+            return new ChangeSummary(reboot.by(), "Reboot: " + reboot.reason(), List.of(), 0);
+        }
+        ChangeSummary stored = Objects.requireNonNullElse(rollout.summary(), NONE);
+        PoolRollout.Expedite expedited = rollout.expedited();
+        return expedited == null
+                ? stored
+                : new ChangeSummary(
+                        stored.author,
+                        "Only " + Text.some(expedited.configs(), 3) + " of: " + stored.subject,
+                        stored.items,
+                        stored.omitted);
     }
 
     /** The first few items in a few words each, and then how many more there are. */

@@ -87,7 +87,7 @@ public record PreviewResult(
         return switch (outcome) {
             case REFUSES -> "would refuse the config";
             case UNKNOWN -> "could not be compared";
-            case MATCHES -> "would not change";
+            case MATCHES -> "would need no change";
             case CHANGES ->
                 switch (disruption) {
                     case REBOOT -> "would reboot";

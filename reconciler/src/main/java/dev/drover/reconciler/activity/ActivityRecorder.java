@@ -20,10 +20,13 @@ import java.util.function.BooleanSupplier;
 
 /**
  * The leader's side of the log. It is shown the state that each pass decides from, and stores what has happened on a thread of
- * its own, at most once a second. So no rollout waits for it, and a large one costs far less than a write for each node.
+ * its own, in batches. So no rollout waits for it, and a large one costs far less than a write for each node.
  */
 public final class ActivityRecorder implements AutoCloseable {
     private static final Duration PACE = Duration.ofSeconds(1);
+    /** How long nodes that were updated wait for others to share their write. */
+    private static final Duration NODE_BATCH = Duration.ofSeconds(10);
+
     private static final Duration IDLE = Duration.ofHours(1);
 
     /** While the log cannot be written, the oldest give way. */
@@ -39,6 +42,7 @@ public final class ActivityRecorder implements AutoCloseable {
     private volatile Optional<ClusterState> latest = Optional.empty();
     private volatile Optional<String> problem = Optional.empty();
     private Instant notBefore = Instant.EPOCH;
+    private Optional<Instant> batchDue = Optional.empty();
 
     private ActivityRecorder(ActivityStore store, EngineKind engine, BooleanSupplier mayWrite, Clock clock) {
         this.store = store;
@@ -82,8 +86,8 @@ public final class ActivityRecorder implements AutoCloseable {
             return Collections.max(List.of(notBefore, Instant.now().plus(PACE.dividedBy(10))));
         }
         try {
-            boolean wrote = append(log.get(), cluster.get());
-            notBefore = Instant.now().plus(wrote ? PACE : PACE.dividedBy(10));
+            notBefore = Instant.now().plus(PACE);
+            append(log.get(), cluster.get());
             cluster.get().pools().stream()
                     .filter(pool -> mayWrite.getAsBoolean()
                             && Pause.of(pool) != Pause.ADMINISTRATOR
@@ -94,7 +98,7 @@ public final class ActivityRecorder implements AutoCloseable {
                     .forEach(store::removePauseNote);
             retries.over();
             problem = Optional.empty();
-            return Instant.now().plus(IDLE);
+            return batchDue.orElse(Instant.now().plus(IDLE));
         } catch (ApiException e) {
             boolean stale = e.conflict() || e.notFound();
             problem = stale || e.inDoubt() || e.throttled() ? Optional.empty() : Optional.of(e.text());
@@ -103,20 +107,28 @@ public final class ActivityRecorder implements AutoCloseable {
         }
     }
 
-    private boolean append(ActivityLog log, ClusterState cluster) {
+    private void append(ActivityLog log, ClusterState cluster) {
         Map<String, Activity> batch;
         synchronized (pending) {
             batch = new LinkedHashMap<>(pending);
         }
-        List<ActivityPage> pages = log.appending(Duplicates.remove(batch.values(), log), Instant.now());
+        List<Activity> news = Duplicates.remove(batch.values(), log);
+        Instant due = batchDue.orElse(Instant.now().plus(NODE_BATCH));
+        if (!news.isEmpty()
+                && news.stream().allMatch(entry -> entry.type() == Activity.Type.NODE_UPDATED)
+                && Instant.now().isBefore(due)) {
+            batchDue = Optional.of(due);
+            return;
+        }
+        List<ActivityPage> pages = log.appending(news, Instant.now());
         write(pages);
+        batchDue = Optional.empty();
         synchronized (pending) {
             pending.keySet().removeAll(batch.keySet());
         }
         if (pages.stream().anyMatch(page -> page.resourceVersion().isEmpty())) {
             write(LogRetention.thinned(log, cluster, clock.instant()));
         }
-        return !pages.isEmpty();
     }
 
     private void write(List<ActivityPage> pages) {

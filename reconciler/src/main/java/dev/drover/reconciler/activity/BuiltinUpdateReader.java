@@ -38,7 +38,7 @@ final class BuiltinUpdateReader implements NodeUpdateReader {
                 continue;
             }
             String runs = node.annotation(NodeAnnotations.CURRENT_CONFIG);
-            if (first && !runs.equals(rollout.spec().to())) {
+            if (first && !runs.equals(node.annotation(NodeAnnotations.DESIRED_CONFIG))) {
                 // The last leader may have started the node anew before it had stored the end of the update before.
                 bringing(runs, cluster)
                         .ifPresent(earlier -> ended.add(Activity.ofNode(
@@ -51,13 +51,19 @@ final class BuiltinUpdateReader implements NodeUpdateReader {
                                 null)));
             }
             Instant at = first ? Collections.max(List.of(node.startedAt().get(), latestEnd(rollout, now))) : now;
-            ofAttempt(node, rollout, causeOf.apply(rollout), at).ifPresent(ended::add);
+            // A node that joins during a rollout may be given the last good config instead.
+            PoolRollout source = node.annotation(NodeAnnotations.JOINED).isEmpty()
+                    ? rollout
+                    : bringing(node.annotation(NodeAnnotations.DESIRED_CONFIG), cluster)
+                            .orElse(rollout);
+            ofAttempt(node, source, causeOf.apply(source), at).ifPresent(ended::add);
         }
         return ended;
     }
 
     private static Optional<Activity> ofAttempt(NodeState node, PoolRollout rollout, Cause cause, Instant at) {
-        String target = rollout.spec().to();
+        String desired = node.annotation(NodeAnnotations.DESIRED_CONFIG);
+        String target = rollout.isReboot() ? desired : rollout.spec().to();
         Function<Type, Activity> entry = type -> Activity.ofNode(
                 type,
                 at,
@@ -70,13 +76,19 @@ final class BuiltinUpdateReader implements NodeUpdateReader {
         if (!withdrawn.isEmpty()) {
             return Optional.of(entry.apply(Type.NODE_FAILED).saying(withdrawn, ""));
         }
-        if (!node.annotation(NodeAnnotations.DESIRED_CONFIG).equals(target)) {
+        // An attempt that was called off takes the node back to what it runs, and is no update.
+        if (!desired.equals(target)
+                || (rollout.isReboot()
+                        && node.annotation(NodeAnnotations.REBOOT).isEmpty())) {
             return Optional.empty();
         }
         NodePhase phase = node.phase(EngineKind.BUILTIN);
         if (phase instanceof NodePhase.Failed) {
+            String hook = node.annotation(NodeAnnotations.HOOK_FAILED);
             return Optional.of(entry.apply(Type.NODE_FAILED)
-                    .saying(StatusLine.causeFirst(node.annotation(NodeAnnotations.REASON)), ""));
+                    .saying(
+                            hook.isEmpty() ? StatusLine.causeFirst(node.annotation(NodeAnnotations.REASON)) : hook,
+                            ""));
         }
         return phase instanceof NodePhase.Idle ? Optional.of(entry.apply(Type.NODE_UPDATED)) : Optional.empty();
     }

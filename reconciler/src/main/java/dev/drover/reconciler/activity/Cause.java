@@ -34,7 +34,7 @@ public record Cause(
 
     static Cause of(PoolRollout rollout) {
         PoolRollout.Spec spec = rollout.spec();
-        ChangeSummary summary = Objects.requireNonNullElse(spec.summary(), ChangeSummary.NONE);
+        ChangeSummary summary = ChangeSummary.of(spec);
         return new Cause(
                 rollout.name(),
                 rollout.status().request().at(),

@@ -31,7 +31,10 @@ final class RolloutActivity {
                     Rule.AFTER,
                     Rule.NEWER_TARGET,
                     Rule.CONTROL_PLANE,
-                    Rule.SHARED_LIMIT)
+                    Rule.SHARED_LIMIT,
+                    Rule.TOPOLOGY,
+                    Rule.BUDGET,
+                    Rule.CONFIG_FIRST)
             .map(Rule::reason)
             .collect(Collectors.toUnmodifiableSet());
 
@@ -108,8 +111,12 @@ final class RolloutActivity {
                                                 : " --commit " + Commits.abbreviate(cause.commit()))));
     }
 
-    /** The head's failure, where no rollout speaks of it: the commit is invalid, unsigned or denied. */
+    /** What no rollout speaks of: that the head is invalid, unsigned or denied, or is held as a whole. */
     static Optional<Activity> ofHead(CommitReport head, Instant now) {
+        if (head.state() == CommitReport.State.PENDING && head.description().startsWith("held: ")) {
+            return Optional.of(
+                    Activity.of(Type.HELD, now, "", Cause.of(head), "").saying(head.description(), ""));
+        }
         boolean ofRollout = head.pools().stream()
                 .anyMatch(part -> part.state() == CommitReport.State.FAILURE
                         && !part.rollout().isEmpty());

@@ -8,6 +8,7 @@ import dev.drover.reconciler.decide.admit.MissingSecrets;
 import dev.drover.reconciler.decide.admit.PoolAdmission;
 import dev.drover.reconciler.decide.admit.PoolGate;
 import dev.drover.reconciler.decide.record.RolloutRecorder;
+import dev.drover.reconciler.decide.report.PreviewTargets;
 import dev.drover.reconciler.decide.report.RepositoryStatus;
 import dev.drover.reconciler.decide.schedule.NodeQueue;
 import dev.drover.reconciler.decide.schedule.NodeScheduler;
@@ -72,6 +73,7 @@ public final class Decider {
         FleetSnapshot fleet = snapshot(inputs);
         if (fleet.observeOnly()) {
             engine.move(new Orders(List.of(), List.of(), true), inputs, effects);
+            engine.preview(PreviewTargets.observed(fleet, inputs.cluster()), inputs, effects);
             RepositoryStatus.observed(fleet, engine, inputs, effects);
             return effects.build();
         }
@@ -106,6 +108,7 @@ public final class Decider {
         }
         engine.move(new Orders(orders, sync.waiting(), false), inputs, effects);
 
+        engine.preview(PreviewTargets.held(admissions, fleet, inputs.cluster()), inputs, effects);
         RepositoryStatus.applied(fleet, commit, admissions, engine, inputs, effects);
         return effects.build();
     }

@@ -71,4 +71,7 @@ public interface Engine {
     }
 
     void move(Orders orders, Inputs inputs, Effects.Builder effects);
+
+    /** Asks hosts what a target would do to them, if this engine can. It follows {@link #move} in a pass. */
+    default void preview(PreviewOrders orders, Inputs inputs, Effects.Builder effects) {}
 }

@@ -33,7 +33,9 @@ record Notification(Activity activity, ConfigRepository.Spec repository) {
         String what =
                 switch (activity.type()) {
                     case STARTED -> rollout + " has started";
-                    case HELD -> rollout + " is held";
+                    case HELD ->
+                        (activity.pool().isEmpty() ? "commit " + Commits.abbreviate(commit().orElse("")) : rollout)
+                                + " is held";
                     case NEEDS_APPROVAL -> rollout + " needs approval";
                     case FAILED ->
                         activity.pool().isEmpty()
@@ -53,12 +55,7 @@ record Notification(Activity activity, ConfigRepository.Spec repository) {
         Optional<Cause> cause = Optional.ofNullable(activity.cause());
         return Stream.of(
                         new Fact("Status", activity.message()),
-                        new Fact(
-                                "Commit",
-                                cause.map(found -> found.commit().isEmpty()
-                                                ? "not from Git"
-                                                : Commits.abbreviate(found.commit()) + " " + found.subject())
-                                        .orElse("")),
+                        cause.map(Notification::origin).orElse(new Fact("", "")),
                         new Fact("Author", cause.map(Cause::author).orElse("")),
                         new Fact("Approved by", cause.map(Cause::approver).orElse("")),
                         new Fact("Overridden by", cause.map(Cause::overriddenBy).orElse("")),
@@ -75,6 +72,12 @@ record Notification(Activity activity, ConfigRepository.Spec repository) {
                         new Fact("Time", Words.time(activity.at())))
                 .filter(fact -> !fact.value().isBlank())
                 .toList();
+    }
+
+    private static Fact origin(Cause cause) {
+        return cause.commit().isEmpty()
+                ? new Fact("Cause", cause.subject().isEmpty() ? "a change from outside Git" : cause.subject())
+                : new Fact("Commit", Commits.abbreviate(cause.commit()) + " " + cause.subject());
     }
 
     /** The page of the node or of the commit; or else the cluster's. */

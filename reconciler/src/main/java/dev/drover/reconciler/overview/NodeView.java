@@ -11,6 +11,8 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param reason why it has failed or what it waits for, or empty
  * @param since when the update that it is in, or has failed, began; the MCO does not say
  * @param drift the managed paths that differ from its config
+ * @param notes that it is skipped, and what it says about reboots
  */
 public record NodeView(
         String name,
@@ -31,7 +34,8 @@ public record NodeView(
         @Nullable Instant since,
         boolean ready,
         Cordon cordon,
-        List<String> drift) {
+        List<String> drift,
+        List<String> notes) {
     private static final int MAX_REASON = 400;
     private static final int MAX_PATHS = 3;
 
@@ -40,7 +44,11 @@ public record NodeView(
             Comparator.comparingInt((NodeView node) -> node.name.length()).thenComparing(NodeView::name);
 
     static NodeView of(NodeState node, Stage stage, EngineKind engine) {
-        String reason = Stream.of(NodeAnnotations.DRAIN_BLOCKED, NodeAnnotations.REASON)
+        String reason = Stream.of(
+                        NodeAnnotations.HOOK_FAILED,
+                        NodeAnnotations.DRAIN_BLOCKED,
+                        NodeAnnotations.REASON,
+                        NodeAnnotations.WITHDRAWN)
                 .map(node::annotation)
                 .filter(text -> !text.isEmpty())
                 .map(text -> engine == EngineKind.OPENSHIFT ? McoMessages.ofNode(text) : text)
@@ -58,12 +66,29 @@ public record NodeView(
                 stage.updating() || stage == Stage.FAILED ? node.startedAt().orElse(null) : null,
                 node.ready(),
                 Cordon.of(node, engine),
-                drift);
+                drift,
+                notes(node));
+    }
+
+    private static List<String> notes(NodeState node) {
+        return Stream.of(
+                        note(node, NodeAnnotations.SKIP, text -> "skipped by " + text),
+                        note(node, NodeAnnotations.REBOOT_REQUIRED, text -> "asks for a reboot: " + text),
+                        note(node, NodeAnnotations.REBOOT_IGNORED, text -> "causes no reboot: " + text),
+                        note(node, NodeAnnotations.KURED_REBOOTING, text -> "kured is rebooting it"))
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    private static Optional<String> note(NodeState node, String annotation, UnaryOperator<String> wording) {
+        return Optional.of(node.annotation(annotation))
+                .filter(text -> !text.isEmpty())
+                .map(text -> wording.apply(Text.oneLine(text, MAX_REASON)));
     }
 
     /** As it stands with a config that no node has been sent to yet. */
     NodeView awaiting(String target) {
-        if (stage == Stage.UNMANAGED) {
+        if (stage == Stage.UNMANAGED || stage == Stage.SKIPPED) {
             return this;
         }
         boolean atRest = stage == Stage.UPDATED || stage == Stage.WAITING;
@@ -79,7 +104,8 @@ public record NodeView(
                 null,
                 ready,
                 cordon,
-                drift);
+                drift,
+                notes);
     }
 
     /** Whether there is more to say than that it is updated, or waits for its turn. */
@@ -88,7 +114,8 @@ public record NodeView(
                 || !reason.isEmpty()
                 || !ready
                 || cordon != Cordon.NONE
-                || !drift.isEmpty();
+                || !drift.isEmpty()
+                || !notes.isEmpty();
     }
 
     /** All that is unusual about it besides its stage, in a few words each. */
@@ -109,6 +136,7 @@ public record NodeView(
         if (!drift.isEmpty()) {
             remarks.add("drift in " + Text.some(drift, MAX_PATHS));
         }
+        remarks.addAll(notes);
         return remarks;
     }
 }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +33,13 @@ public record Obstacle(
     private static final String PAUSED = Rule.PAUSE.reason();
 
     private static final Set<String> WAITS_FOR_PERSON = Set.of(
-            PAUSED, Rule.APPROVAL.reason(), Rule.LOST_NODES.reason(), Rule.INVALID_OBJECT.reason(), "MaxUnavailable");
+            PAUSED,
+            Rule.APPROVAL.reason(),
+            Rule.LOST_NODES.reason(),
+            Rule.ALL_SKIPPED.reason(),
+            Rule.FAILED_REBOOT.reason(),
+            Rule.INVALID_OBJECT.reason(),
+            "MaxUnavailable");
     private static final Pattern HELD_PREFIX = Pattern.compile("^(\\d+/\\d+ nodes[^;]*; )?held: ");
 
     static List<Obstacle> of(LivePool pool, PoolRollouts rollouts) {
@@ -41,7 +48,11 @@ public record Obstacle(
         invalid.ifPresent(obstacles::add);
         Optional<Obstacle> pause = pause(pool);
         pause.ifPresent(obstacles::add);
-        Stream.concat(rollouts.unfinished().or(rollouts::failed).stream(), rollouts.held().stream())
+        Stream.of(
+                        rollouts.unfinished().or(rollouts::failed).stream(),
+                        rollouts.held().stream(),
+                        rollouts.reboots().stream())
+                .flatMap(Function.identity())
                 .flatMap(Obstacle::of)
                 .filter(obstacle -> !obstacle.rule.isEmpty() && !(pause.isPresent() && obstacle.rule.equals(PAUSED)))
                 .filter(obstacle ->

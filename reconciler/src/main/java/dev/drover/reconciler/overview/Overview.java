@@ -79,8 +79,10 @@ public record Overview(
 
     /** The same, cut down to one commit and the rollouts that it started or waits for. */
     public Overview about(CommitReport commit) {
-        Set<String> awaited =
-                commit.pools().stream().map(CommitReport.PoolReport::rollout).collect(Collectors.toSet());
+        Set<String> awaited = commit.pools().stream()
+                .filter(part -> part.changed() || part.state() != CommitReport.State.SUCCESS)
+                .map(CommitReport.PoolReport::rollout)
+                .collect(Collectors.toSet());
         List<RolloutView> rollouts = history.stream()
                 .filter(rollout ->
                         awaited.contains(rollout.name()) || commit.commit().equals(rollout.commit()))

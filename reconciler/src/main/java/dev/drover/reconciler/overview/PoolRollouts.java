@@ -6,15 +6,21 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The two rollouts of a pool that can still be steered.
+ * The rollouts of a pool that can still be steered.
  *
  * @param current the last one admitted, finished or not
  * @param held the one that waits to be admitted
+ * @param reboots those that only reboot, and are not over
  */
-public record PoolRollouts(Optional<PoolRollout> current, Optional<PoolRollout> held) {
+public record PoolRollouts(Optional<PoolRollout> current, Optional<PoolRollout> held, List<PoolRollout> reboots) {
     public static PoolRollouts of(String pool, List<PoolRollout> all) {
         History history = History.of(pool, all);
-        return new PoolRollouts(history.current(), history.held());
+        return new PoolRollouts(
+                history.current(),
+                history.held(),
+                History.rebootsOf(pool, all).stream()
+                        .filter(reboot -> !reboot.isOver())
+                        .toList());
     }
 
     /** The current one, if it has nodes left to update. */

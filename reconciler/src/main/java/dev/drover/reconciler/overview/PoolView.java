@@ -2,11 +2,15 @@ package dev.drover.reconciler.overview;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.drover.model.EngineKind;
+import dev.drover.model.kind.BlockedNode;
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.policy.History;
+import dev.drover.reconciler.state.DurationEstimate;
 import dev.drover.reconciler.state.LivePool;
 import dev.drover.reconciler.state.NodeState;
 import dev.drover.reconciler.state.Pause;
 import dev.drover.reconciler.state.PauseNote;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -14,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +31,8 @@ import org.jspecify.annotations.Nullable;
  * @param present the last rollout that was admitted, finished or not
  * @param held the rollout that waits to be admitted
  * @param pausedBy set while a pause by {@code drover pause} lasts
+ * @param reboots the rollouts that only reboot, and are not over
+ * @param estimatedSeconds how long the nodes that are left will take, by the pool's history
  */
 public record PoolView(
         String name,
@@ -39,7 +46,9 @@ public record PoolView(
         Counts counts,
         List<NodeView> nodes,
         List<RunningConfig> running,
-        @Nullable PauseNote pausedBy) {
+        @Nullable PauseNote pausedBy,
+        List<RolloutView> reboots,
+        @Nullable Long estimatedSeconds) {
 
     /** The pool in a word. */
     public enum State {
@@ -65,12 +74,19 @@ public record PoolView(
     }
 
     /** Nodes by stage. Unmanaged ones count as waiting. */
-    public record Counts(int nodes, int updated, int updating, int waiting, int failed) {
+    public record Counts(int nodes, int updated, int updating, int waiting, int failed, int skipped) {
         static Counts of(List<NodeView> nodes) {
             int updated = count(nodes, Stage.UPDATED::equals);
             int updating = count(nodes, Stage::updating);
             int failed = count(nodes, Stage.FAILED::equals);
-            return new Counts(nodes.size(), updated, updating, nodes.size() - updated - updating - failed, failed);
+            int skipped = count(nodes, Stage.SKIPPED::equals);
+            return new Counts(
+                    nodes.size(),
+                    updated,
+                    updating,
+                    nodes.size() - updated - updating - failed - skipped,
+                    failed,
+                    skipped);
         }
 
         private static int count(List<NodeView> nodes, Predicate<Stage> wanted) {
@@ -104,7 +120,46 @@ public record PoolView(
                 counts,
                 nodes,
                 RunningConfig.of(pool, nodes, all, engine),
-                PauseNote.of(pool).filter(PauseNote::paused).orElse(null));
+                PauseNote.of(pool).filter(PauseNote::paused).orElse(null),
+                rollouts.reboots().stream().map(RolloutView::of).toList(),
+                estimate(pool, rollouts, all));
+    }
+
+    private static @Nullable Long estimate(LivePool pool, PoolRollouts rollouts, List<PoolRollout> all) {
+        return rollouts.unfinished()
+                .or(rollouts::held)
+                .map(PoolRollout::status)
+                .flatMap(status -> pool.definition().flatMap(valid -> {
+                    PoolRollout.Progress progress = status.progress();
+                    int left = progress.nodes() - progress.updated() - progress.skipped();
+                    return left <= 0
+                            ? Optional.<Duration>empty()
+                            : DurationEstimate.of(
+                                    History.of(pool.name(), all),
+                                    valid.maxUnavailable(),
+                                    status.disruption(),
+                                    left,
+                                    progress.nodes());
+                }))
+                .map(Duration::toSeconds)
+                .orElse(null);
+    }
+
+    /** Such as "about 25m". */
+    public Optional<String> estimate() {
+        return Optional.ofNullable(estimatedSeconds)
+                .filter(seconds -> seconds > 0)
+                .map(seconds -> "about " + Words.span(Duration.ofSeconds(seconds < 120 ? seconds : seconds / 60 * 60)));
+    }
+
+    /** The nodes whose drain a PodDisruptionBudget will hold up, in any rollout that is not over. */
+    public List<BlockedNode> blocked() {
+        return Stream.of(Stream.ofNullable(present), Stream.ofNullable(held), reboots.stream())
+                .flatMap(Function.identity())
+                .filter(rollout -> rollout.finishedAt() == null)
+                .flatMap(rollout -> rollout.progress().blocked().stream())
+                .distinct()
+                .toList();
     }
 
     /** The config that a finished node runs. None must look finished while a change waits for it. */
@@ -129,19 +184,23 @@ public record PoolView(
         if (counts.updating() > 0) {
             return State.UPDATING;
         }
-        if (rollouts.unfinished().isPresent()) {
-            String name = rollouts.unfinished().get().name();
+        Optional<PoolRollout> underWay = rollouts.unfinished()
+                .or(() -> rollouts.reboots().stream()
+                        .filter(PoolRollout::admitted)
+                        .findFirst());
+        if (underWay.isPresent()) {
+            String name = underWay.get().name();
             return obstacles.stream().anyMatch(obstacle -> name.equals(obstacle.rollout()))
                     ? State.HELD
                     : State.UPDATING;
         }
-        if (rollouts.held().isPresent()) {
+        if (rollouts.held().isPresent() || !rollouts.reboots().isEmpty()) {
             return State.HELD;
         }
         if (counts.failed() > 0) {
             return State.FAILED;
         }
-        return counts.updated() == counts.nodes() ? State.UPDATED : State.OUTDATED;
+        return counts.updated() + counts.skipped() == counts.nodes() ? State.UPDATED : State.OUTDATED;
     }
 
     /** The pool as the present or the held rollout sees it: with that one's obstacles and progress, and no other's. */
@@ -151,11 +210,25 @@ public record PoolView(
                 .toList();
         if (!rollout.equals(held)) {
             return new PoolView(
-                    name, state, target, maxUnavailable, pause, present, null, own, counts, nodes, running, pausedBy);
+                    name,
+                    state,
+                    target,
+                    maxUnavailable,
+                    pause,
+                    present,
+                    null,
+                    own,
+                    counts,
+                    nodes,
+                    running,
+                    pausedBy,
+                    List.of(),
+                    estimatedSeconds);
         }
         List<NodeView> waiting = rollout.to().equals(rollout.from()) && rollout.commit() == null
                 ? nodes
                 : nodes.stream().map(node -> node.awaiting(rollout.to())).toList();
+        Long estimateOfHeld = rollout().equals(Optional.of(rollout)) ? estimatedSeconds : null;
         State notStarted = pause.deliberate() ? State.PAUSED : State.HELD;
         return new PoolView(
                 name,
@@ -169,7 +242,9 @@ public record PoolView(
                 Counts.of(waiting),
                 waiting,
                 running,
-                pausedBy);
+                pausedBy,
+                List.of(),
+                estimateOfHeld);
     }
 
     public boolean needsPerson() {
@@ -193,7 +268,11 @@ public record PoolView(
         return progressing()
                 .filter(rollout -> movingRollout().isEmpty())
                 .map(RolloutView::lastProgressAt)
-                .or(() -> Optional.ofNullable(held).map(RolloutView::requestedAt));
+                .or(() -> Stream.concat(
+                                Stream.ofNullable(held),
+                                reboots.stream().filter(reboot -> reboot.phase() == PoolRollout.Phase.HELD))
+                        .map(RolloutView::requestedAt)
+                        .findFirst());
     }
 
     /** When the last obstacle ends, if all of them end by themselves. */
@@ -205,7 +284,9 @@ public record PoolView(
     }
 
     private Optional<RolloutView> progressing() {
-        return Optional.ofNullable(present).filter(rollout -> rollout.phase() == PoolRollout.Phase.PROGRESSING);
+        return Stream.concat(Stream.ofNullable(present), reboots.stream())
+                .filter(rollout -> rollout.phase() == PoolRollout.Phase.PROGRESSING)
+                .findFirst();
     }
 
     /** The nodes that there is something to say about: failed ones first, then those with a reason, then by stage and age. */
@@ -223,6 +304,7 @@ public record PoolView(
     /** How many nodes have each remarkable trait, such as "2 not ready", for when they are too many to list. */
     public List<String> tallies() {
         Map<String, Long> tallies = new LinkedHashMap<>();
+        tallies.put("skipped", (long) counts.skipped());
         tallies.put("not ready", count(node -> !node.ready()));
         for (Cordon cordon : EnumSet.complementOf(EnumSet.of(Cordon.NONE))) {
             tallies.put(cordon.description(), count(node -> node.cordon() == cordon));

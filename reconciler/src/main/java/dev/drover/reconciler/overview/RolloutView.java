@@ -44,12 +44,15 @@ public record RolloutView(
         String author,
         String subject,
         List<ChangeSummary.Item> changes,
-        int omittedChanges) {
+        int omittedChanges,
+        PoolRollout.@Nullable Reboot reboot,
+        PoolRollout.@Nullable Expedite expedited,
+        PoolRollout.@Nullable ExpediteAnswer expediteAnswer) {
 
     static RolloutView of(PoolRollout rollout) {
         PoolRollout.Spec spec = rollout.spec();
         PoolRollout.Status status = rollout.status();
-        ChangeSummary summary = Objects.requireNonNullElse(spec.summary(), ChangeSummary.NONE);
+        ChangeSummary summary = ChangeSummary.of(spec);
         return new RolloutView(
                 rollout.name(),
                 spec.pool(),
@@ -77,7 +80,10 @@ public record RolloutView(
                 summary.author(),
                 summary.subject(),
                 summary.items(),
-                summary.omitted());
+                summary.omitted(),
+                spec.reboot(),
+                spec.expedited(),
+                status.expedite());
     }
 
     public static List<RolloutView> newestFirst(List<PoolRollout> rollouts) {
@@ -128,6 +134,13 @@ public record RolloutView(
         if (upgrade != null) {
             remarks.add("upgrade to " + upgrade.release()
                     + (upgrade.skipped().isEmpty() ? "" : ", which skipped " + String.join(", ", upgrade.skipped())));
+        }
+        if (expedited != null) {
+            remarks.add("expedited by " + expedited.by() + ": " + expedited.reason());
+        }
+        if (expediteAnswer != null) {
+            remarks.add(
+                    (expediteAnswer.refused() ? "not expedited: " : "to be expedited: ") + expediteAnswer.message());
         }
         if (approval != null) {
             remarks.add("approved by " + approval.by());

@@ -20,13 +20,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rollout the one that brought the config; null if they have none, or none that is on record
  * @param commit null also if that rollout did not come from Git
+ * @param partial whether only some configs of that commit were expedited
  */
 public record RunningConfig(
         int nodes,
         boolean configured,
         @Nullable String rollout,
         @Nullable String commit,
-        String subject) {
+        String subject,
+        boolean partial) {
     /** The largest group first. */
     static List<RunningConfig> of(LivePool pool, List<NodeView> nodes, List<PoolRollout> all, EngineKind engine) {
         Map<String, Long> counts =
@@ -47,10 +49,10 @@ public record RunningConfig(
                 .toList();
     }
 
-    /** Such as "commit 77c90d7". */
+    /** The abbreviated commit, or what stands in for one. */
     public String words() {
         if (commit != null) {
-            return "commit " + Commits.abbreviate(commit);
+            return (partial ? "part of " : "") + Commits.abbreviate(commit);
         }
         if (!configured) {
             return "no config yet";
@@ -83,12 +85,11 @@ public record RunningConfig(
                 configured,
                 rollout.map(PoolRollout::name).orElse(null),
                 rollout.map(found -> found.spec().commit()).orElse(null),
-                rollout.map(found -> found.spec().summary())
-                        .map(ChangeSummary::subject)
-                        .orElse(""));
+                rollout.map(found -> ChangeSummary.of(found.spec()).subject()).orElse(""),
+                rollout.filter(PoolRollout::isExpedited).isPresent());
     }
 
     private RunningConfig on(int count) {
-        return new RunningConfig(count, configured, rollout, commit, subject);
+        return new RunningConfig(count, configured, rollout, commit, subject, partial);
     }
 }

@@ -21,6 +21,8 @@ public enum Stage {
     WORKING("Working"),
     /** No daemon has reported what it runs. */
     UNMANAGED("Unmanaged"),
+    /** It lacks the config, and a person has left it out. */
+    SKIPPED("Skipped"),
     WAITING("Waiting"),
     UPDATED("Updated");
 
@@ -32,6 +34,16 @@ public enum Stage {
 
     /** The target is the rendered config that the node's pool is to run. */
     static Stage of(NodeState node, String target, EngineKind engine) {
+        Stage stage = unlessSkipped(node, target, engine);
+        return stage == UPDATED
+                        || stage.updating()
+                        || node.annotation(NodeAnnotations.SKIP).isEmpty()
+                        || engine != EngineKind.BUILTIN
+                ? stage
+                : SKIPPED;
+    }
+
+    private static Stage unlessSkipped(NodeState node, String target, EngineKind engine) {
         NodePhase phase = node.phase(engine);
         if (phase instanceof NodePhase.Updating updating) {
             return of(updating.step());
@@ -41,7 +53,7 @@ public enum Stage {
         }
         String current = node.annotation(NodeAnnotations.CURRENT_CONFIG);
         if (phase instanceof NodePhase.Idle && current.isEmpty()) {
-            return UNMANAGED;
+            return node.annotation(NodeAnnotations.PREVIEW_RESULT).isEmpty() ? UNMANAGED : WAITING;
         }
         return phase instanceof NodePhase.Idle && current.equals(target) ? UPDATED : WAITING;
     }

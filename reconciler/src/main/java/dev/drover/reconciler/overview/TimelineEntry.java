@@ -95,11 +95,16 @@ public record TimelineEntry(Instant at, Kind kind, String subject, String text) 
         String name = rollout.name();
         Instant started = rollout.startedAt();
         if (started == null || started.getEpochSecond() > rollout.requestedAt().getEpochSecond()) {
-            moments.add(new TimelineEntry(
-                    rollout.requestedAt(),
-                    Kind.REQUESTED,
+            moments.add(new TimelineEntry(rollout.requestedAt(), Kind.REQUESTED, name, askedFor(rollout)));
+        }
+        if (rollout.expedited() != null) {
+            moments.add(steered(
                     name,
-                    rollout.commit() == null ? "asked for from outside Git" : "asked for"));
+                    "expedited",
+                    new PoolRollout.Decision(
+                            rollout.expedited().by(),
+                            rollout.expedited().at(),
+                            rollout.expedited().reason())));
         }
         if (rollout.approval() != null) {
             moments.add(steered(name, "approved", rollout.approval()));
@@ -119,6 +124,16 @@ public record TimelineEntry(Instant at, Kind kind, String subject, String text) 
             moments.add(ended(rollout, rollout.finishedAt()));
         }
         return moments;
+    }
+
+    private static String askedFor(RolloutView rollout) {
+        PoolRollout.Reboot reboot = rollout.reboot();
+        if (reboot != null) {
+            return reboot.signalled()
+                    ? "asked for by the hosts"
+                    : "asked for by " + reboot.by() + ": " + reboot.reason();
+        }
+        return rollout.commit() == null ? "asked for from outside Git" : "asked for";
     }
 
     private static TimelineEntry steered(String rollout, String verb, PoolRollout.Decision decision) {

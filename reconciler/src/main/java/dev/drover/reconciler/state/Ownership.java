@@ -12,6 +12,7 @@ public final class Ownership {
     public static final String GIT = "git";
 
     public static final String RENDERER = "renderer";
+    public static final String PREVIEW = "preview";
 
     private Ownership() {}
 

@@ -58,7 +58,7 @@ public record PoolPreview(String pool, String target, List<Group> groups, List<S
         return Stream.concat(groups.stream().flatMap(group -> group.nodes.stream()), unanswered.stream());
     }
 
-    /** Such as "1 node would reboot, 1 node would not change". */
+    /** Such as "1 node would reboot, 1 node would need no change". */
     public String summary() {
         Map<String, Integer> counts = new LinkedHashMap<>();
         groups.forEach(group -> counts.merge(group.result.phrase(), group.nodes.size(), Integer::sum));

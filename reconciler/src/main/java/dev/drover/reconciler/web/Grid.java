@@ -37,6 +37,11 @@ public record Grid(PoolView pool) {
                         new Segment(Tone.GOOD, "updated", 0, counts.updated()),
                         new Segment(Tone.BUSY, "updating", counts.updated(), counts.updating()),
                         new Segment(Tone.BAD, "failed", counts.updated() + counts.updating(), counts.failed()),
+                        new Segment(
+                                Tone.HELD,
+                                "skipped",
+                                counts.nodes() - counts.waiting() - counts.skipped(),
+                                counts.skipped()),
                         new Segment(Tone.IDLE, "waiting", counts.nodes() - counts.waiting(), counts.waiting()))
                 .filter(segment -> segment.nodes > 0)
                 .toList();

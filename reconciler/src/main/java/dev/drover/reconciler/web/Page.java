@@ -93,7 +93,10 @@ public record Page(
 
     /** Those that wait for a person, and then those that the commit changes. No other state counts, so cards keep their places. */
     private static List<PoolCard> inOrder(Stream<PoolCard> cards, List<PoolReport> parts) {
-        Set<String> changed = poolsOf(parts, part -> part.changed() || part.observed() != null);
+        Set<String> changed = poolsOf(
+                parts,
+                part -> part.changed()
+                        || (part.observed() != null && !part.observed().items().isEmpty()));
         return cards.sorted(Comparator.comparing((PoolCard card) -> !card.needsPerson())
                         .thenComparing(card -> !changed.contains(card.name())))
                 .toList();

@@ -62,6 +62,7 @@ public enum Tone {
         return switch (stage) {
             case FAILED -> BAD;
             case UPDATED -> GOOD;
+            case SKIPPED -> HELD;
             default -> stage.updating() ? BUSY : IDLE;
         };
     }

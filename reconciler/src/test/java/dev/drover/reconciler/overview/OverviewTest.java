@@ -29,6 +29,64 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class OverviewTest {
+    @Test
+    void countsASkippedNodeApartAndCallsItsPoolUpdated() {
+        PoolView pool = Overview.of(
+                        cluster(
+                                pool("worker", false),
+                                List.of(
+                                        node("a", NEW),
+                                        node("b", OLD).annotated(NodeAnnotations.SKIP, "ada: bad disk")),
+                                rollout(2, Phase.SUCCEEDED, "", null)),
+                        EngineKind.BUILTIN)
+                .pools()
+                .get(0);
+
+        assertThat(pool.state()).isEqualTo(PoolView.State.UPDATED);
+        assertThat(pool.counts()).isEqualTo(new PoolView.Counts(2, 1, 0, 0, 0, 1));
+        assertThat(pool.notableNodes())
+                .singleElement()
+                .satisfies(node -> assertThat(node.remarks()).containsExactly("skipped by ada: bad disk"));
+    }
+
+    @Test
+    void showsAHeldRebootOfAPoolWhoseConfigIsUpToDate() {
+        PoolRollout reboot = rollout(1, Phase.HELD, "Window", NOW)
+                .with(PoolRollout.Spec.ofReboot(
+                        "worker", 1, NEW, new PoolRollout.Reboot("ada", "new kernel", List.of()), 0));
+        PoolView pool = Overview.of(
+                        cluster(
+                                pool("worker", false),
+                                List.of(node("a", NEW)),
+                                rollout(2, Phase.SUCCEEDED, "", null),
+                                reboot),
+                        EngineKind.BUILTIN)
+                .pools()
+                .get(0);
+
+        assertThat(pool.state()).isEqualTo(PoolView.State.HELD);
+        assertThat(pool.obstacles()).extracting(Obstacle::rollout).containsExactly("worker-reboot-1");
+        assertThat(pool.reboots()).extracting(RolloutView::subject).containsExactly("Reboot: new kernel");
+        assertThat(pool.running()).extracting(RunningConfig::commit).containsExactly(Clusters.SHA);
+    }
+
+    @Test
+    void estimatesTheRestOfARolloutFromThePoolsHistory() {
+        PoolView pool = Overview.of(
+                        cluster(
+                                pool("worker", false),
+                                List.of(node("a", OLD)),
+                                rollout(1, Phase.SUCCEEDED, "", null),
+                                rollout(2, Phase.PROGRESSING, "", null)),
+                        EngineKind.BUILTIN)
+                .pools()
+                .get(0);
+
+        assertThat(pool.estimate())
+                .as("three nodes took a minute, and two are left")
+                .contains("about 40s");
+    }
+
     private static final LivePool WORKER = pool("worker", false);
 
     @ParameterizedTest
@@ -77,7 +135,7 @@ class OverviewTest {
                 cluster(behind, List.of(node("n", OLD)), rollout(2, PoolRollout.Phase.PROGRESSING, "", null));
 
         assertThat(Overview.of(cluster, EngineKind.BUILTIN).pools().get(0).counts())
-                .isEqualTo(new PoolView.Counts(1, 0, 0, 1, 0));
+                .isEqualTo(new PoolView.Counts(1, 0, 0, 1, 0, 0));
     }
 
     @Test
@@ -114,7 +172,7 @@ class OverviewTest {
                 rollout(2, Phase.HELD, "Window", NOW.plusSeconds(3600)));
 
         assertThat(pool.state()).isEqualTo(PoolView.State.HELD);
-        assertThat(pool.counts()).isEqualTo(new PoolView.Counts(1, 0, 0, 1, 0));
+        assertThat(pool.counts()).isEqualTo(new PoolView.Counts(1, 0, 0, 1, 0, 0));
         assertThat(pool.obstacles())
                 .containsExactly(new Obstacle(
                         false, "worker-r2", "Window", "because of Window", NOW.plusSeconds(3600), "mend Window"));

@@ -11,6 +11,8 @@ import static dev.drover.reconciler.overview.Clusters.rollout;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRollout.Phase;
 import dev.drover.model.node.NodeAnnotations;
@@ -36,6 +38,7 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.AfterEach;
@@ -150,6 +153,44 @@ class WebServerTest {
                 .untilAsserted(() -> assertThat(get("/metrics").body())
                         .contains("drover_pool_state{pool=\"worker\",state=\"Failed\"} 1.0")
                         .doesNotContain("drover_path_drifted_nodes{", "_timestamp_seconds{"));
+    }
+
+    @Test
+    void servesASeriesForEverySelectorOfTheDashboardWithEveryLabelThatItUses() throws Exception {
+        served.show(cluster(
+                pool("worker", false),
+                List.of(node("worker-0", NEW).annotated(NodeAnnotations.DRIFT, "/etc/motd")),
+                rollout(1, Phase.PROGRESSING, "", null),
+                rollout(2, Phase.HELD, "Window", NOW)));
+        List<String> series = get("/metrics").body().lines().toList();
+        List<JsonNode> queries = new ObjectMapper()
+                .readTree(Path.of(System.getProperty("drover.root"), "deploy/monitoring/dashboard.json")
+                        .toFile())
+                .findParents("expr");
+
+        assertThat(queries).hasSizeGreaterThan(9).allSatisfy(query -> {
+            String expression = query.path("expr").asText();
+            // Prometheus adds the job.
+            Set<String> labels = Stream.concat(
+                            Stream.concat(
+                                    groups("by \\(([^)]*)\\)", expression).flatMap(list -> Stream.of(list.split(", "))),
+                                    groups("(\\w+)(?:=~?|!=)\"", expression)),
+                            groups("\\{\\{(\\w+)", query.path("legendFormat").asText()))
+                    .filter(label -> !label.equals("job"))
+                    .collect(Collectors.toSet());
+            assertThat(groups("(drover_\\w+\\{[^}]*)", expression))
+                    .isNotEmpty()
+                    .allSatisfy(selector -> assertThat(series)
+                            .as(selector)
+                            .anyMatch(line -> line.split("[{ ]", -1)[0].equals(
+                                            selector.substring(0, selector.indexOf('{')))
+                                    && labels.stream().allMatch(label -> line.matches(".*[{,]" + label + "=.*"))
+                                    && groups("(\\w+=\"\\w+\")", selector).allMatch(line::contains)));
+        });
+    }
+
+    private static Stream<String> groups(String pattern, String text) {
+        return Pattern.compile(pattern).matcher(text).results().map(match -> match.group(1));
     }
 
     @Test

@@ -24,6 +24,7 @@ import dev.drover.reconciler.effect.TaskResults;
 import dev.drover.reconciler.engine.Engine;
 import dev.drover.reconciler.engine.NodeProgress;
 import dev.drover.reconciler.state.ClusterState;
+import dev.drover.reconciler.state.DurationEstimate;
 import dev.drover.reconciler.state.Outcome;
 import dev.drover.reconciler.state.Reporting;
 import dev.drover.reconciler.state.Revision;
@@ -166,7 +167,12 @@ public final class Forecaster {
                 predicted.earlier(),
                 request.map(asked -> asked.proposal().change()).orElseGet(() -> Change.between(before, before)),
                 predicted.earliestStart(),
-                request.flatMap(asked -> DurationEstimate.of(pool, asked)),
+                request.flatMap(asked -> DurationEstimate.of(
+                        pool.history(),
+                        pool.pool().maxUnavailable(),
+                        asked.proposal().disruption(),
+                        asked.outdated(),
+                        asked.nodes())),
                 expeditable);
     }
 

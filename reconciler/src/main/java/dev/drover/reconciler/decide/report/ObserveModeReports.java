@@ -7,8 +7,10 @@ import dev.drover.policy.Verdict;
 import dev.drover.reconciler.decide.admit.CommitRefusals;
 import dev.drover.reconciler.decide.admit.PoolGate;
 import dev.drover.reconciler.decide.snapshot.FleetSnapshot;
+import dev.drover.reconciler.decide.snapshot.TargetRequest;
 import dev.drover.reconciler.effect.Inputs;
 import dev.drover.reconciler.state.Outcome;
+import dev.drover.reconciler.state.PoolPreview;
 import dev.drover.reconciler.state.Reporting;
 import dev.drover.reconciler.state.Revision;
 import java.util.List;
@@ -63,15 +65,12 @@ final class ObserveModeReports {
         if (invalidity.isPresent()) {
             return report.with(State.FAILURE, invalidity.get().message(), List.of());
         }
+        List<PoolPreview> previews = PoolPreview.of(inputs.cluster().nodes());
         List<PoolReport> pools = snapshot.pools().stream()
                 .flatMap(pool -> pool.request().stream().map(request -> {
                     // No request is on record, so it would look new for ever, and be settling for ever.
                     Verdict verdict = PoolGate.of(pool, snapshot, inputs).predictAfterSettling();
-                    String would = "would update %d of %d nodes (%s)"
-                            .formatted(
-                                    request.outdated(),
-                                    request.nodes(),
-                                    request.proposal().disruption());
+                    String would = outcome(request, previews);
                     return new PoolReport(
                             pool.name(),
                             "",
@@ -88,5 +87,19 @@ final class ObserveModeReports {
                 .map(pool -> pool.pool() + ": " + pool.description())
                 .collect(Collectors.joining("; "));
         return report.with(State.PENDING, OBSERVING + (pools.isEmpty() ? "would change no pool" : summary), pools);
+    }
+
+    /** The hosts' own word, once any has answered. Until then, the worst that the configs alone suggest. */
+    private static String outcome(TargetRequest request, List<PoolPreview> previews) {
+        return previews.stream()
+                .filter(preview -> preview.target().equals(request.target().name())
+                        && !preview.groups().isEmpty())
+                .findFirst()
+                .map(PoolPreview::summary)
+                .orElseGet(() -> "would update %d of %d nodes (%s)"
+                        .formatted(
+                                request.outdated(),
+                                request.nodes(),
+                                request.proposal().disruption()));
     }
 }

@@ -14,6 +14,7 @@ import dev.drover.reconciler.engine.NodeProgress;
 import dev.drover.reconciler.engine.Orders;
 import dev.drover.reconciler.engine.PoolObservation;
 import dev.drover.reconciler.engine.PoolOrder;
+import dev.drover.reconciler.engine.PreviewOrders;
 import dev.drover.reconciler.engine.Readiness;
 import dev.drover.reconciler.engine.RolloutSemantics;
 import dev.drover.reconciler.state.ClusterState;
@@ -94,5 +95,10 @@ public final class BuiltinEngine implements Engine {
         inputs.cluster().nodes().stream()
                 .filter(node -> !pooled.contains(node.name()))
                 .forEach(node -> NodeWriter.maintainUnpooled(node, inputs, effects));
+    }
+
+    @Override
+    public void preview(PreviewOrders orders, Inputs inputs, Effects.Builder effects) {
+        PreviewWriter.write(orders, inputs.cluster(), effects);
     }
 }

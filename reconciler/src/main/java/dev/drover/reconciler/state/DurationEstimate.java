@@ -1,25 +1,25 @@
-package dev.drover.reconciler.decide.forecast;
+package dev.drover.reconciler.state;
 
+import dev.drover.model.change.Disruption;
 import dev.drover.model.kind.MaxUnavailable;
 import dev.drover.model.kind.PoolRollout;
-import dev.drover.reconciler.decide.snapshot.PoolSnapshot;
-import dev.drover.reconciler.decide.snapshot.TargetRequest;
+import dev.drover.policy.History;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** How long a rollout will take, by the pool's own history. */
-final class DurationEstimate {
+public final class DurationEstimate {
     private static final int ROLLOUTS_TO_AVERAGE = 5;
 
     private DurationEstimate() {}
 
     /** The median time of one batch of nodes in the last few like rollouts, times the batches to come. */
-    static Optional<Duration> of(PoolSnapshot pool, TargetRequest request) {
-        MaxUnavailable batch = pool.pool().maxUnavailable();
+    public static Optional<Duration> of(
+            History history, MaxUnavailable batch, Disruption disruption, int outdated, int poolSize) {
         List<Duration> past = new ArrayList<>();
-        for (PoolRollout rollout : pool.history().rollouts()) {
+        for (PoolRollout rollout : history.rollouts()) {
             PoolRollout.Status status = rollout.status();
             int nodes = status.progress().nodes();
             if (status.phase() == PoolRollout.Phase.SUCCEEDED
@@ -27,8 +27,7 @@ final class DurationEstimate {
                     && status.finishedAt() != null
                     && nodes > 0
                     && rollout.fromGit()
-                    && status.disruption().drains()
-                            == request.proposal().disruption().drains()) {
+                    && status.disruption().drains() == disruption.drains()) {
                 past.add(Duration.between(status.startedAt(), status.finishedAt())
                         .dividedBy(batches(nodes, batch.of(nodes))));
             }
@@ -39,8 +38,7 @@ final class DurationEstimate {
                 .toList();
         return recent.isEmpty()
                 ? Optional.empty()
-                : Optional.of(recent.get((recent.size() - 1) / 2)
-                        .multipliedBy(batches(request.outdated(), batch.of(request.nodes()))));
+                : Optional.of(recent.get((recent.size() - 1) / 2).multipliedBy(batches(outdated, batch.of(poolSize))));
     }
 
     private static int batches(int nodes, int size) {
