@@ -18,7 +18,6 @@
       <p><strong class="verdict">${page.node().stage().toString()}</strong> ${String.join(" · ", page.node().remarks())}</p>
       <p class="muted small">
         Pool <a class="link" href="${root}#pool-${page.pool().name()}">${page.pool().name()}</a>
-        @if(!page.node().config().isEmpty())· runs <code>${page.node().config()}</code>@endif
         @if(page.node().since() != null)· began @template.time(page.node().since())@endif
       </p>
     @endif
@@ -42,7 +41,7 @@
             @template.icon(update.failed() ? Tone.BAD : Tone.GOOD)
             <div>
               <p><b>${update.outcome()}</b> · @if(update.commit() != null || update.subject().isEmpty())@template.commitLink(root, update.commit()) @endif${update.subject()}</p>
-              @if(update.failed())<p>${update.reason()}</p>@endif
+              @if(!update.reason().isEmpty())<p>${update.reason()}</p>@endif
               <ul class="facts">
                 <li>@template.time(update.finishedAt())</li>
                 @if(update.took().isPresent())<li>took ${Words.span(update.took().get())}</li>@endif

@@ -56,8 +56,8 @@ final class HistoryText {
 
     private static String update(NodeUpdateView update) {
         Table facts = new Table();
-        if (update.failed()) {
-            facts.row("Why", update.reason());
+        if (!update.reason().isEmpty()) {
+            facts.row(update.failed() ? "Why" : "Note", update.reason());
         }
         if (update.commit() == null) {
             facts.row("Cause", update.subject().isEmpty() ? "a change from outside Git" : update.subject());

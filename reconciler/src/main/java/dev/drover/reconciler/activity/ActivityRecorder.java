@@ -83,7 +83,7 @@ public final class ActivityRecorder implements AutoCloseable {
         Optional<ClusterState> cluster = latest;
         Optional<ActivityLog> log = store.log();
         if (Instant.now().isBefore(notBefore) || cluster.isEmpty() || log.isEmpty()) {
-            return Collections.max(List.of(notBefore, Instant.now().plus(PACE.dividedBy(10))));
+            return Collections.max(List.of(notBefore, Instant.now().plus(PACE)));
         }
         try {
             notBefore = Instant.now().plus(PACE);

@@ -5,7 +5,6 @@ import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.StatusLine;
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.model.node.NodePhase;
-import dev.drover.reconciler.activity.Activity.Type;
 import dev.drover.reconciler.engine.RolloutAttempt;
 import dev.drover.reconciler.state.ClusterState;
 import dev.drover.reconciler.state.NodeState;
@@ -42,7 +41,7 @@ final class BuiltinUpdateReader implements NodeUpdateReader {
                 // The last leader may have started the node anew before it had stored the end of the update before.
                 bringing(runs, cluster)
                         .ifPresent(earlier -> ended.add(Activity.ofNode(
-                                Type.NODE_UPDATED,
+                                Activity.Type.NODE_UPDATED,
                                 latestEnd(earlier, now),
                                 earlier.spec().pool(),
                                 node.name(),
@@ -64,7 +63,7 @@ final class BuiltinUpdateReader implements NodeUpdateReader {
     private static Optional<Activity> ofAttempt(NodeState node, PoolRollout rollout, Cause cause, Instant at) {
         String desired = node.annotation(NodeAnnotations.DESIRED_CONFIG);
         String target = rollout.isReboot() ? desired : rollout.spec().to();
-        Function<Type, Activity> entry = type -> Activity.ofNode(
+        Function<Activity.Type, Activity> entry = type -> Activity.ofNode(
                 type,
                 at,
                 rollout.spec().pool(),
@@ -74,7 +73,7 @@ final class BuiltinUpdateReader implements NodeUpdateReader {
                 node.startedAt().orElseThrow());
         String withdrawn = node.annotation(NodeAnnotations.WITHDRAWN);
         if (!withdrawn.isEmpty()) {
-            return Optional.of(entry.apply(Type.NODE_FAILED).saying(withdrawn, ""));
+            return Optional.of(entry.apply(Activity.Type.NODE_FAILED).saying(withdrawn, ""));
         }
         // An attempt that was called off takes the node back to what it runs, and is no update.
         if (!desired.equals(target)
@@ -85,12 +84,18 @@ final class BuiltinUpdateReader implements NodeUpdateReader {
         NodePhase phase = node.phase(EngineKind.BUILTIN);
         if (phase instanceof NodePhase.Failed) {
             String hook = node.annotation(NodeAnnotations.HOOK_FAILED);
-            return Optional.of(entry.apply(Type.NODE_FAILED)
+            return Optional.of(entry.apply(Activity.Type.NODE_FAILED)
                     .saying(
                             hook.isEmpty() ? StatusLine.causeFirst(node.annotation(NodeAnnotations.REASON)) : hook,
                             ""));
         }
-        return phase instanceof NodePhase.Idle ? Optional.of(entry.apply(Type.NODE_UPDATED)) : Optional.empty();
+        boolean spared = cause.disruption().drains()
+                && !node.annotation(NodeAnnotations.LAST_APPLIED_DRAIN)
+                        .endsWith("-" + node.annotation(NodeAnnotations.ATTEMPT));
+        return phase instanceof NodePhase.Idle
+                ? Optional.of(entry.apply(Activity.Type.NODE_UPDATED)
+                        .saying(spared ? "the host needed no drain and no reboot" : "", ""))
+                : Optional.empty();
     }
 
     private static Optional<PoolRollout> bringing(String config, ClusterState cluster) {

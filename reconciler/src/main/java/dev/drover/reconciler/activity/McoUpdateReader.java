@@ -6,7 +6,6 @@ import dev.drover.model.node.NodeAnnotations;
 import dev.drover.model.node.NodePhase;
 import dev.drover.model.render.RenderedName;
 import dev.drover.policy.History;
-import dev.drover.reconciler.activity.Activity.Type;
 import dev.drover.reconciler.engine.openshift.McoMessages;
 import dev.drover.reconciler.state.ClusterState;
 import dev.drover.reconciler.state.LivePool;
@@ -18,7 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +27,12 @@ import org.jspecify.annotations.Nullable;
  * that its pool followed while the pool still pointed at the node's desired config.
  */
 final class McoUpdateReader implements NodeUpdateReader {
-    private record UnderWay(@Nullable Instant since, String config, Optional<PoolRollout> rollout) {}
+    private record UnderWay(@Nullable Instant since, String config, Optional<PoolRollout> rollout) {
+        boolean hasFailed() {
+            return rollout.filter(found -> found.status().phase() == PoolRollout.Phase.FAILED)
+                    .isPresent();
+        }
+    }
 
     private final Map<String, UnderWay> busy = new HashMap<>();
 
@@ -39,18 +45,18 @@ final class McoUpdateReader implements NodeUpdateReader {
                 update.config(),
                 Optional.ofNullable(byTarget.get(update.config())).or(update::rollout)));
         List<Activity> ended = new ArrayList<>();
-        for (NodeState node : changed) {
+        for (NodeState node : withThoseOfFailedRollouts(changed, cluster)) {
             String config = node.annotation(NodeAnnotations.DESIRED_CONFIG);
             Optional<PoolRollout> rollout = Optional.ofNullable(byTarget.get(config));
             NodePhase phase = node.phase(EngineKind.OPENSHIFT);
             if (phase instanceof NodePhase.Idle) {
                 UnderWay update = busy.remove(node.name());
                 if (update != null && update.config().equals(config)) {
-                    ended.add(entry(Type.NODE_UPDATED, node, update, now));
+                    ended.add(entry(Activity.Type.NODE_UPDATED, node, update, now));
                 } else if (first
                         && rollout.filter(found -> hasUpdated(found, node)).isPresent()) {
                     ended.add(entry(
-                            Type.NODE_UPDATED,
+                            Activity.Type.NODE_UPDATED,
                             node,
                             new UnderWay(null, config, rollout),
                             Objects.requireNonNullElse(rollout.get().status().finishedAt(), now)));
@@ -63,14 +69,13 @@ final class McoUpdateReader implements NodeUpdateReader {
                         new UnderWay(first ? null : now, config, rollout),
                         (known, seen) -> known.config().equals(config) ? known : seen);
             }
-            if (busy.containsKey(node.name())
+            UnderWay update = busy.get(node.name());
+            // The MCO's daemon says Degraded while it tries again. That is a failure only once the rollout's deadline
+            // has passed.
+            if (update != null
                     && (phase instanceof NodePhase.Failed
-                            || phase.equals(new NodePhase.Updating(NodePhase.Step.RETRYING)))) {
-                ended.add(entry(
-                                Type.NODE_FAILED,
-                                node,
-                                new UnderWay(null, config, busy.get(node.name()).rollout()),
-                                now)
+                            || (update.hasFailed() && phase.equals(new NodePhase.Updating(NodePhase.Step.RETRYING))))) {
+                ended.add(entry(Activity.Type.NODE_FAILED, node, new UnderWay(null, config, update.rollout()), now)
                         .saying(McoMessages.ofNode(node.annotation(NodeAnnotations.REASON)), ""));
             }
         }
@@ -79,6 +84,18 @@ final class McoUpdateReader implements NodeUpdateReader {
                     .retainAll(cluster.nodes().stream().map(NodeState::name).collect(Collectors.toSet()));
         }
         return ended;
+    }
+
+    private List<NodeState> withThoseOfFailedRollouts(List<NodeState> changed, ClusterState cluster) {
+        Set<String> stuck = busy.entrySet().stream()
+                .filter(node -> node.getValue().hasFailed())
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
+        return stuck.isEmpty()
+                ? changed
+                : Stream.concat(changed.stream(), cluster.nodes().stream().filter(node -> stuck.contains(node.name())))
+                        .distinct()
+                        .toList();
     }
 
     /** Each pool's current rollout, by the MCO's name for the config that the pool points at. */
@@ -102,7 +119,7 @@ final class McoUpdateReader implements NodeUpdateReader {
                 && node.meta().created().isBefore(started);
     }
 
-    private static Activity entry(Type type, NodeState node, UnderWay update, Instant at) {
+    private static Activity entry(Activity.Type type, NodeState node, UnderWay update, Instant at) {
         Optional<PoolRollout> rollout = update.rollout().filter(found -> !hadEndedWith(found, node, update));
         return Activity.ofNode(
                 type,

@@ -6,7 +6,6 @@ import dev.drover.model.kind.PoolRollout.Phase;
 import dev.drover.model.kind.StatusLine;
 import dev.drover.model.text.Text;
 import dev.drover.policy.Rule;
-import dev.drover.reconciler.activity.Activity.Type;
 import dev.drover.reconciler.state.Commits;
 import dev.drover.reconciler.state.LivePool;
 import dev.drover.reconciler.state.Pause;
@@ -49,18 +48,18 @@ final class RolloutActivity {
                 (rollout.fromGit() || spec.from() != null) && status.progress().nodes() > 0;
         List<Activity> all = new ArrayList<>();
         if (status.startedAt() != null && movesNodes) {
-            all.add(Activity.of(Type.STARTED, status.startedAt(), spec.pool(), cause, "")
+            all.add(Activity.of(Activity.Type.STARTED, status.startedAt(), spec.pool(), cause, "")
                     .saying(Text.count(status.progress().nodes(), "node"), ""));
         }
         if (spec.retries() > 0) {
             PoolRollout.Decision retry =
                     Objects.requireNonNullElse(spec.lastRetry(), new PoolRollout.Decision("", now, ""));
-            all.add(Activity.of(Type.RETRIED, retry.at(), spec.pool(), cause, Integer.toString(spec.retries()))
+            all.add(Activity.of(Activity.Type.RETRIED, retry.at(), spec.pool(), cause, Integer.toString(spec.retries()))
                     .doneBy(retry.by()));
         }
         if (status.phase() == Phase.SUCCEEDED && movesNodes) {
             all.add(Activity.of(
-                            Type.SUCCEEDED,
+                            Activity.Type.SUCCEEDED,
                             Objects.requireNonNullElse(status.finishedAt(), now),
                             spec.pool(),
                             cause,
@@ -80,7 +79,7 @@ final class RolloutActivity {
         Instant ended = status.phase() == Phase.FAILED ? status.finishedAt() : null;
         String occasion = ended == null ? status.reason() + " " + rollout.spec().retries() : ended.toString();
         return Activity.of(
-                        Type.FAILED,
+                        Activity.Type.FAILED,
                         Objects.requireNonNullElse(ended, now),
                         rollout.spec().pool(),
                         cause,
@@ -95,14 +94,18 @@ final class RolloutActivity {
             return Optional.empty();
         }
         if (!status.reason().equals(Rule.APPROVAL.reason())) {
-            return Optional.of(Activity.of(Type.HELD, now, spec.pool(), cause, status.reason())
+            return Optional.of(Activity.of(Activity.Type.HELD, now, spec.pool(), cause, status.reason())
                     .saying(status.message(), status.advice()));
         }
         // Right after an approval the status still asks for it. Only a node that comes later needs a second one.
         return spec.approval() != null && !rollout.admitted()
                 ? Optional.empty()
                 : Optional.of(Activity.of(
-                                Type.NEEDS_APPROVAL, now, spec.pool(), cause, rollout.admitted() ? "later node" : "")
+                                Activity.Type.NEEDS_APPROVAL,
+                                now,
+                                spec.pool(),
+                                cause,
+                                rollout.admitted() ? "later node" : "")
                         .saying(
                                 status.message(),
                                 status.advice()
@@ -115,14 +118,14 @@ final class RolloutActivity {
     static Optional<Activity> ofHead(CommitReport head, Instant now) {
         if (head.state() == CommitReport.State.PENDING && head.description().startsWith("held: ")) {
             return Optional.of(
-                    Activity.of(Type.HELD, now, "", Cause.of(head), "").saying(head.description(), ""));
+                    Activity.of(Activity.Type.HELD, now, "", Cause.of(head), "").saying(head.description(), ""));
         }
         boolean ofRollout = head.pools().stream()
                 .anyMatch(part -> part.state() == CommitReport.State.FAILURE
                         && !part.rollout().isEmpty());
         return head.state() != CommitReport.State.FAILURE || ofRollout
                 ? Optional.empty()
-                : Optional.of(Activity.of(Type.FAILED, now, "", Cause.of(head), "")
+                : Optional.of(Activity.of(Activity.Type.FAILED, now, "", Cause.of(head), "")
                         .saying(
                                 head.description(),
                                 head.errors().first().stream()
@@ -136,7 +139,12 @@ final class RolloutActivity {
         Pause pause = Pause.of(pool);
         Optional<PauseNote> note = PauseNote.of(pool).filter(unused -> pause != Pause.GIT);
         Instant at = note.map(PauseNote::at).orElse(now);
-        return Activity.of(pause.deliberate() ? Type.PAUSED : Type.RESUMED, at, pool.name(), null, at.toString())
+        return Activity.of(
+                        pause.deliberate() ? Activity.Type.PAUSED : Activity.Type.RESUMED,
+                        at,
+                        pool.name(),
+                        null,
+                        at.toString())
                 .doneBy(note.map(PauseNote::by).orElse(""))
                 .saying(
                         pause == Pause.GIT

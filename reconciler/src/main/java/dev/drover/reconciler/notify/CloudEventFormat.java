@@ -49,7 +49,6 @@ final class CloudEventFormat implements ReceiverFormat {
         }
         if (activity.isAboutNode()) {
             data.put("outcome", activity.type() == Activity.Type.NODE_UPDATED ? "Updated" : "Failed")
-                    .put("config", activity.config())
                     .put("startedAt", Objects.toString(activity.startedAt(), ""));
         }
         data.removeIf(value -> value.isTextual() && value.asText().isEmpty());

@@ -21,9 +21,12 @@ record Notification(Activity activity, ConfigRepository.Spec repository) {
         return (activity.type() == Activity.Type.NODE_FAILED ? Activity.Type.NODE_UPDATED : activity.type()).toString();
     }
 
-    /** The same whenever it is sent again. */
+    /** The same whenever it is sent again. The config's name stays out of it, since that is a hash over any secret in the config. */
     String id() {
-        return Content.of(activity.key()).sha256().substring(0, 32);
+        String key = activity.config().isEmpty()
+                ? activity.key()
+                : activity.key().replace(activity.config(), activity.at().toString());
+        return Content.of(key).sha256().substring(0, 32);
     }
 
     /** Made of Drover's words and of the names of objects alone. */

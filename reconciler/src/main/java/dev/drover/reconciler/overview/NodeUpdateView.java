@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * One finished update of one node.
  *
  * @param outcome Updated or Failed
- * @param reason why it failed, or empty
+ * @param reason why it failed, or that it was spared the disruption; otherwise empty
  * @param rollout null if there was none, as when the MCO acted alone
  * @param commit null also if the change did not come from Git
  * @param startedAt null if no reconciler saw it begin

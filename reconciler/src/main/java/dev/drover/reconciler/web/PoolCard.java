@@ -66,8 +66,7 @@ public record PoolCard(
 
     /** How far one commit has come in the pool. */
     static PoolCard of(PoolReport part, boolean head, Overview overview, ActivityLog log) {
-        Optional<PoolView> pool = overview.pool(part.pool());
-        List<RunningConfig> running = pool.map(PoolView::running).orElse(List.of());
+        List<RunningConfig> running = running(part, overview);
         if (!part.changed() && part.state() == State.SUCCESS) {
             return new PoolCard(
                     part.pool(),
@@ -96,6 +95,12 @@ public record PoolCard(
                     overview.preview(part.pool()).orElse(null),
                     List.of());
         }
+        return ofRollout(part, head, overview, log);
+    }
+
+    private static PoolCard ofRollout(PoolReport part, boolean head, Overview overview, ActivityLog log) {
+        Optional<PoolView> pool = overview.pool(part.pool());
+        List<RunningConfig> running = running(part, overview);
         Optional<RolloutView> rollout = overview.history().stream()
                 .filter(one -> one.name().equals(part.rollout()))
                 .findFirst();
@@ -136,6 +141,10 @@ public record PoolCard(
                 null,
                 preview,
                 reached);
+    }
+
+    private static List<RunningConfig> running(PoolReport part, Overview overview) {
+        return overview.pool(part.pool()).map(PoolView::running).orElse(List.of());
     }
 
     private static boolean follows(PoolView pool, RolloutView rollout, PoolReport part, boolean head) {

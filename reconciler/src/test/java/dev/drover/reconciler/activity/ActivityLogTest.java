@@ -122,6 +122,25 @@ class ActivityLogTest {
     }
 
     @Test
+    void underTheMcoTakesDegradedForAFailureOnlyOnceTheRolloutHasFailed() {
+        detector = new ActivityDetector(EngineKind.OPENSHIFT);
+        List<NodeState> retrying = List.of(node("a", OLD)
+                .annotated(Map.of(
+                        NodeAnnotations.DESIRED_CONFIG,
+                        NEW,
+                        NodeAnnotations.STATE,
+                        NodeAnnotations.DEGRADED,
+                        NodeAnnotations.REASON,
+                        "cannot pull")));
+        see(cluster(WORKER, retrying, rollout(2, Phase.PROGRESSING, "", null)));
+        assertThat(log.ofNode("a")).isEmpty();
+
+        see(cluster(WORKER, retrying, rollout(2, Phase.FAILED, "ProgressDeadline", null)));
+        see(cluster(WORKER, retrying, rollout(2, Phase.FAILED, "ProgressDeadline", null)));
+        assertThat(log.ofNode("a")).extracting(Activity::message).containsExactly("cannot pull");
+    }
+
+    @Test
     void tellsOfADriftedPathOnceADayHoweverManyNodesHaveIt() {
         List<NodeState> drifted = IntStream.range(0, 50)
                 .mapToObj(i -> node("n" + i, NEW).annotated(NodeAnnotations.DRIFT, "/etc/motd"))

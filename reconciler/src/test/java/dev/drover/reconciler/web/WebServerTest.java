@@ -114,6 +114,8 @@ class WebServerTest {
         assertThat(get("/commits/" + SHA + "/").headers().firstValue("Location"))
                 .contains("../" + SHA);
         assertThat(get("/history/?page=2").headers().firstValue("Location")).contains("../history?page=2");
+        assertThat(get("/nodes/").headers().firstValue("Location")).contains("../nodes");
+        assertThat(get("/commits/").headers().firstValue("Location")).contains("../");
         for (String wrong : List.of("/commits/0000000", "/commits/main", "/nodes/wroker-0", "/nodes?pool=wroker")) {
             HttpResponse<String> page = get(wrong);
             assertThat(page.statusCode()).isEqualTo(404);

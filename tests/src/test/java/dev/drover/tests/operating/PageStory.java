@@ -75,6 +75,19 @@ public final class PageStory {
                 "reboot");
         assertThat(browser.html()).doesNotContain("hunter2", "Private greeting", "AAAAC3Nz");
         browser.screenshots(engine + "-held");
+        steerToTheEnd(world, browser, held, running);
+
+        browser.follow("worker-1");
+        browser.awaitText("#updates", "Turn on auditing", "approved by admin", "adds audit=1", "Greet people");
+        browser.screenshots(engine + "-node");
+
+        browser.open(root + "commits/" + pushMistakes(world));
+        browser.awaitText("#errors", "2 errors", "one.yaml:", "two.yaml:", "Fix:");
+        browser.awaitText("#pool-worker", "Runs now", held.substring(0, 7));
+        browser.screenshots(engine + "-invalid");
+    }
+
+    private static void steerToTheEnd(World world, Browser browser, String held, String running) {
 
         assertThat(browser.text(".command code")).isEqualTo("drover approve worker --commit " + held.substring(0, 7));
         steer(world, browser.text(".command code").substring("drover ".length()).split(" ", -1));
@@ -91,19 +104,13 @@ public final class PageStory {
                 .doesNotContain(running.substring(0, 7));
         await("the note of the pause to go")
                 .until(() -> !world.get(Kind.POOL, "worker").toString().contains("\"drover.dev/pause-note\""));
+    }
 
-        browser.follow("worker-1");
-        browser.awaitText("#updates", "Turn on auditing", "approved by admin", "adds audit=1", "Greet people");
-        browser.screenshots(engine + "-node");
-
-        String invalid = world.git()
+    private static String pushMistakes(World world) {
+        return world.git()
                 .write("one.yaml", Yaml.machineConfig("one", "worker", "kernelArgument: [x]"))
                 .write("two.yaml", Yaml.file("two", "worker", "etc/relative", "x"))
                 .push("Make two mistakes");
-        browser.open(root + "commits/" + invalid);
-        browser.awaitText("#errors", "2 errors", "one.yaml:", "two.yaml:", "Fix:");
-        browser.awaitText("#pool-worker", "Runs now", held.substring(0, 7));
-        browser.screenshots(engine + "-invalid");
     }
 
     private static void steer(World world, String... arguments) {

@@ -63,7 +63,6 @@ class PreviewTest {
                 "2 nodes would reboot: worker-3, worker-4",
                 "1 node would need no change: worker-0",
                 "3 nodes would reboot, 1 node would need no change");
-        System.out.println(world.drover("status").out());
         Browser browser = world.closeAfterTest(new Browser())
                 .open("http://127.0.0.1:" + address.getPort() + "/commits/" + commit);
         browser.awaitText(
@@ -94,7 +93,6 @@ class PreviewTest {
         world.follow();
         world.startReconciler();
         awaitStatus(world, "1 node would reboot: worker-1", "1 node would need no change: worker-0");
-        System.out.println(world.drover("status", "worker").out());
 
         world.drover("approve", "worker");
         world.awaitGreen(commit);
@@ -103,6 +101,13 @@ class PreviewTest {
         assertThat(world.names(Kind.CONFIG)).noneMatch(name -> name.endsWith("preview"));
         assertThat(world.list(Kind.NODE))
                 .noneMatch(node -> node.at("/metadata/annotations").toString().contains("preview"));
+        await("the history")
+                .untilAsserted(() -> assertThat(
+                                world.drover("history", "--node", "worker-0").out())
+                        .contains("needed no drain"));
+        assertThat(world.drover("history", "--node", "worker-1").out())
+                .contains("Updated")
+                .doesNotContain("needed no drain");
         await("the node's Event")
                 .untilAsserted(() -> assertThat(world.client()
                                 .v1()
@@ -113,8 +118,6 @@ class PreviewTest {
                         .anyMatch(event -> event.getReason().equals("ConfigVerified")
                                 && event.getMessage()
                                         .endsWith("(commit " + commit.substring(0, 7) + " Configure containerd)")));
-        System.out.println(world.drover("history").out()
-                + world.drover("history", "--node", "worker-1").out());
     }
 
     private static void write(SimulatedNode node, String path, String text) throws IOException {
