@@ -6,12 +6,14 @@ import dev.drover.daemon.journal.UpdatePlan;
 import dev.drover.daemon.setting.PackageSources;
 import dev.drover.daemon.setting.Setting;
 import dev.drover.daemon.setting.Settings;
+import dev.drover.model.change.Action;
 import dev.drover.model.effect.PathEntry;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Works out a guard's share of an undo. Keys, passwords and packages are left to the daemon. */
 public final class Rollbacks {
@@ -53,6 +55,8 @@ public final class Rollbacks {
                         .toList(),
                 commands,
                 os.changesDeployment(),
-                plan.actions());
+                plan.needsUnaskedDaemonReload()
+                        ? Action.inOrder(Stream.concat(Stream.of(new Action.DaemonReload()), plan.actions().stream()))
+                        : plan.actions());
     }
 }

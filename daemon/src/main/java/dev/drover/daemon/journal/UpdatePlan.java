@@ -25,6 +25,13 @@ public record UpdatePlan(
         return Action.worst(actions);
     }
 
+    /** systemd does not notice a unit's first drop-in by itself, and would restart the unit as it was. */
+    public boolean needsUnaskedDaemonReload() {
+        return !actions.contains(new Action.DaemonReload())
+                && actions.stream().anyMatch(Action.Restart.class::isInstance)
+                && changes.subjects().stream().anyMatch(path -> path.matches(".*/systemd/system/[^/]+\\.d/.+"));
+    }
+
     public boolean reboots() {
         return disruption() == Disruption.REBOOT;
     }

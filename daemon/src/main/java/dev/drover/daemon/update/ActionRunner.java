@@ -48,6 +48,9 @@ final class ActionRunner {
             }
             restarting = noted;
         }
+        if (update.plan().needsUnaskedDaemonReload()) {
+            units.daemonReload();
+        }
         units.restart(unit);
     }
 }

@@ -173,7 +173,7 @@ final class ServiceCheck {
             case FAILED -> Optional.of("unit " + name + " failed");
             case STOPPED -> Optional.of("unit " + name + " no longer runs").filter(text -> mustRun);
             case NOT_STARTED ->
-                Optional.of("unit " + name + " did not start, since a unit that it needs has failed or is missing")
+                Optional.of("unit " + name + " did not start: look for a failed dependency or an ordering cycle")
                         .filter(text ->
                                 update.plan().reboots() && !update.trial().equals(UpdateTrial.NONE));
         };

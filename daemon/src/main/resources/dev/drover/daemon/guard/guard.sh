@@ -79,12 +79,12 @@ enable_link() { mkdir -p "${1%/*}" && ln -sfT -- "$2" "$1"; }
 # Nothing may keep the guard from its next step.
 run() { timeout --kill-after=10 900 "$@"; }
 
+# The bad reload may have killed it.
 reload_unit() {
-  if systemctl is-active --quiet -- "$1"; then run systemctl reload -- "$1"; else restart_failed "$1"; fi
-}
-
-restart_failed() {
-  if systemctl is-failed --quiet -- "$1"; then restart_unit "$1"; fi
+  case $(systemctl is-active -- "$1") in
+    active) run systemctl reload -- "$1" ;;
+    failed) restart_unit "$1" ;;
+  esac
 }
 
 restart_unit() {
@@ -121,6 +121,8 @@ count_down() {
 restore() {
   while daemon_is_writing; do sleep 1; done
   printf '%s\n' "$reason"
+  # The daemon has set this room aside for an undo on a full disk.
+  rm -f ../reserve
   [ -e failing ] || timeout 30 systemctl list-units --plain --no-legend --state=failed,activating >failing
   restore_files
   restore_system

@@ -111,6 +111,17 @@ class ServiceCheckTest {
     }
 
     @Test
+    void aUnitIsRestartedWithItsFirstDropIn() {
+        String dropIn = "/etc/systemd/system/app.service.d/a.conf";
+        node.cluster.policy =
+                new DisruptionPolicy(Map.of(dropIn, List.of(new Action.Restart(UNIT))), Map.of(), List.of());
+
+        node.roll("a", config().file(dropIn, "[Service]"));
+
+        assertThat(node.host.log()).endsWith("daemon-reload", "restart app.service");
+    }
+
+    @Test
     void aLineThatSshdRejectsIsUndoneWithNoReboot() {
         node.sshdProblem = () -> Optional.of("x.conf line 1: Bad configuration option")
                 .filter(text -> Files.exists(node.root.resolve("etc/ssh/x.conf")));

@@ -126,6 +126,7 @@ class GuardHostsIT {
                 [Install]
                 WantedBy=multi-user.target
                 """);
+        host.container().write("etc/systemd/system/bad.service", "[Service]\nType=oneshot\nExecStart=/bin/false\n");
         host.sh("systemctl enable --now app loop");
         host.join("");
         String good = ignition("storage: {}");
@@ -138,7 +139,7 @@ class GuardHostsIT {
                 .contains("unit loop.service keeps crashing");
         String needy = """
                 systemd: {units: [
-                  {name: needy.service, enabled: true, contents: "[Unit]\\nRequires=gone.mount\\nAfter=gone.mount\\n[Service]\\nExecStart=/bin/sleep infinity\\n[Install]\\nWantedBy=multi-user.target"}]}""";
+                  {name: needy.service, enabled: true, contents: "[Unit]\\nRequires=bad.service\\nAfter=bad.service\\n[Service]\\nExecStart=/bin/sleep infinity\\n[Install]\\nWantedBy=multi-user.target"}]}""";
         assertThat(failsAndIsReverted(ignition(needy), good, () -> {})).contains("unit needy.service did not start");
         host.safeguards("verify: {stableFor: 30s}");
         assertThat(failsAndIsReverted(ignition(files(file("/etc/app.conf", "x"))), good, () -> {}))

@@ -202,10 +202,11 @@ class VmIT {
                         .anyMatch(status -> status.matches("drover/test (failure|success).*")));
         String cause = nodes(".metadata.annotations." + NodeAnnotations.REASON.replace(".", "\\."));
         System.out.println(Instant.now() + " " + (guest.reboots() - before) + " reboots: " + cause);
-        assertThat(gitea.statuses(repository, commit)).noneMatch(status -> status.startsWith("drover/test success"));
+        List<String> statuses = gitea.statuses(repository, commit);
 
         awaitGreen(repository, git.revert(commit));
 
+        assertThat(statuses).noneMatch(status -> status.startsWith("drover/test success"));
         assertThat(cause).endsWith("the previous config is restored");
         assertThat(guest.reboots() - before).isEqualTo(reboots);
         assertNothingIsLeft();
@@ -230,7 +231,9 @@ class VmIT {
         kubectl.run("scale", "deployment/drover-reconciler", "-n", Installation.NAMESPACE, "--replicas=1");
         awaitGreen(
                 repository,
-                git.write("kustomization.yaml", "resources: [policy.yaml, disruption.yaml, arguments.yaml]")
+                git.write(
+                                "kustomization.yaml",
+                                "resources: " + git.git("ls-files").lines().toList())
                         .push("Use Kustomize"));
         kubectl.run("rollout", "status", "deployment/drover-reconciler", "-n", Installation.NAMESPACE, "--timeout=5m");
         assertThat(guest.reboots()).isEqualTo(reboots);
