@@ -38,6 +38,9 @@ final class PreviewWriter {
                 .collect(Collectors.toMap(Live::name, config -> config, (one, other) -> one, TreeMap::new));
         Map<String, PreviewRequest> asked = new HashMap<>();
         for (PreviewOrders.OfPool pool : orders.pools()) {
+            if (hasUnadmittedSecret(pool.target(), cluster)) {
+                continue;
+            }
             String policy = orders.machineConfiguration().map(Json::canonical).orElse("");
             PreviewRequest request = new PreviewRequest(
                     pool.target().name(), Content.of(policy).sha256().substring(0, 8));
@@ -94,5 +97,13 @@ final class PreviewWriter {
                 new Write.Ref(MachineConfig.KIND, request.carrier()),
                 stored.map(old -> old.meta().resourceVersion()).orElse(""),
                 object));
+    }
+
+    /** Every node can read a carrier, so it must not be the first config to hold a Secret's value. */
+    private static boolean hasUnadmittedSecret(Rendered target, ClusterState cluster) {
+        return target.effect().secretFiles().values().stream()
+                .anyMatch(value -> Live.values(cluster.configs().stream().filter(Ownership::isFromGit)).stream()
+                        .flatMap(MachineConfig::secretContents)
+                        .noneMatch(value::equals));
     }
 }
