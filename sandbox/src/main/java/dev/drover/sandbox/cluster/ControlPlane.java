@@ -40,13 +40,13 @@ public final class ControlPlane implements AutoCloseable {
     private final Path dir;
     private final Path logs;
     private final Access admin;
+private String etcd = "";
 
     private ControlPlane(Path dir, Path logs, Map<String, String> flags) {
         this.dir = Disk.folder(dir.toAbsolutePath());
         this.logs = logs;
         this.admin = resources.orClose(() -> {
-            String etcd = Server.onFreePorts(this::startEtcd);
-            return Server.onFreePorts(() -> startApiServer(etcd, flags));
+            etcd = Server.onFreePorts(this::startEtcd); return Server.onFreePorts(() -> startApiServer(flags));
         });
     }
 
@@ -65,7 +65,12 @@ public final class ControlPlane implements AutoCloseable {
         return admin;
     }
 
-    /** Throws if etcd or the API server has ended. */
+    /** Where etcd answers its clients. */
+public URI etcd() {
+return URI.create(etcd);
+}
+
+/** Throws if etcd or the API server has ended. */
     public void requireRunning() {
         servers.forEach(Server::requireRunning);
     }
@@ -102,7 +107,7 @@ public final class ControlPlane implements AutoCloseable {
         return clients;
     }
 
-    private Access startApiServer(String etcd, Map<String, String> extraFlags) {
+    private Access startApiServer(Map<String, String> extraFlags) {
         int port = Server.freePort();
         String token = UUID.randomUUID().toString();
         String tokens = Disk.writeSecret(dir.resolve("tokens.csv"), token + ",admin,admin,system:masters\n")
