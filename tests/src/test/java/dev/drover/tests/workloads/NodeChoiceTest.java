@@ -52,7 +52,8 @@ class NodeChoiceTest {
 
     @Test
     void statusAndThePlanNameABlockedNodeBeforeTheRolloutStarts(World world) {
-        WorkerPool pool = new WorkerPool(world, 2, 1, "approval: Manual");
+        WorkerPool pool = new WorkerPool(world, 2, 1, "");
+world.apply(Yaml.policy("manual", "approval: Manual"));
         pool.runWithBudget("primary", 0, "worker-1");
 
         world.git().write("psi.yaml", Yaml.kernelArguments("50-psi", "worker", "psi=1"));
