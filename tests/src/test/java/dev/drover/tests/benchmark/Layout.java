@@ -1,8 +1,8 @@
 package dev.drover.tests.benchmark;
 
 import dev.drover.sandbox.node.PodBehaviour;
-import dev.drover.tests.harness.Workloads;
-import dev.drover.tests.harness.Workloads.Template;
+import dev.drover.tests.harness.WorkloadYaml;
+import dev.drover.tests.harness.WorkloadYaml.Template;
 import dev.drover.tests.harness.Yaml;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -53,9 +53,9 @@ record Layout(Map<String, Duration> updateTimes, List<App> apps) {
                     .with(PodBehaviour.STOP_SECONDS, POD_STOP.toSeconds());
             return Yaml.documents(
                     kind == Kind.DEPLOYMENT
-                            ? Workloads.deployment(name, replicas(), pods)
-                            : Workloads.statefulSet(name, replicas(), pods),
-                    Workloads.budget(name, maxUnavailable));
+                            ? WorkloadYaml.deployment(name, replicas(), pods)
+                            : WorkloadYaml.statefulSet(name, replicas(), pods),
+                    WorkloadYaml.budget(name, maxUnavailable));
         }
     }
 

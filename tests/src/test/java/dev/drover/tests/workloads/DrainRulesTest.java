@@ -11,8 +11,8 @@ import dev.drover.tests.harness.World;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import static dev.drover.tests.harness.World.await;
-import dev.drover.tests.harness.Workloads.Template;
-import dev.drover.tests.harness.Workloads;
+import dev.drover.tests.harness.WorkloadYaml.Template;
+import dev.drover.tests.harness.WorkloadYaml;
 
 @WithWorkloads
 class DrainRulesTest {
@@ -21,8 +21,8 @@ class DrainRulesTest {
     @Test
     void aPodWithNoControllerKeepsItsNodeInServiceUntilItIsGone(World world) {
         WorkerPool pool = new WorkerPool(world, 2, 1, "");
-        pool.run("debug", 1, Workloads.pod("debug", ON_FIRST));
-        pool.run("agent", 3, Workloads.daemonSet("agent"));
+        pool.run("debug", 1, WorkloadYaml.pod("debug", ON_FIRST));
+        pool.run("agent", 3, WorkloadYaml.daemonSet("agent"));
 
         String commit = pool.pushReboot();
 
@@ -40,7 +40,7 @@ class DrainRulesTest {
     @Test
     void forceEvictsAPodWithNoControllerAndAnEventNamesIt(World world) {
         WorkerPool pool = new WorkerPool(world, 1, 1, "drain: {force: true}");
-        pool.run("debug", 1, Workloads.pod("debug", ON_FIRST));
+        pool.run("debug", 1, WorkloadYaml.pod("debug", ON_FIRST));
 
         world.awaitGreen(pool.pushReboot());
 
@@ -51,7 +51,7 @@ class DrainRulesTest {
     @Test
     void aPodThatMatchesWaitForIsNeverEvictedEvenByForceAndFailsNothing(World world) {
         WorkerPool pool = new WorkerPool(world, 2, 1, "progressDeadline: 10m\ndrain: {force: true, waitFor: {matchLabels: {app: training}}}");
-        pool.run("training", 1, Workloads.job("training", ON_FIRST.with(PodBehaviour.OUTCOME, "Ready")));
+        pool.run("training", 1, WorkloadYaml.job("training", ON_FIRST.with(PodBehaviour.OUTCOME, "Ready")));
         String commit = pool.pushReboot();
         pool.awaitStatus(commit, "pending", "1/2", "matches drain.waitFor");
 
@@ -67,8 +67,8 @@ class DrainRulesTest {
     void gracePeriodCapsAPodsOwnAndNeverLengthensIt(World world) {
         WorkerPool pool = new WorkerPool(world, 1, 1, "drain: {gracePeriod: 3s}");
         Template stubborn = ON_FIRST.with(PodBehaviour.STOP_SECONDS, 3600);
-        pool.run("slow", 1, Workloads.statefulSet("slow", 1, stubborn));
-        pool.run("quick", 1, Workloads.statefulSet("quick", 1, stubborn).replace("containers:", "terminationGracePeriodSeconds: 1, containers:"));
+        pool.run("slow", 1, WorkloadYaml.statefulSet("slow", 1, stubborn));
+        pool.run("quick", 1, WorkloadYaml.statefulSet("quick", 1, stubborn).replace("containers:", "terminationGracePeriodSeconds: 1, containers:"));
 
         world.awaitGreen(pool.pushReboot());
 

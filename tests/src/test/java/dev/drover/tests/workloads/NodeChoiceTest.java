@@ -9,8 +9,8 @@ import dev.drover.tests.harness.Yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import static dev.drover.tests.harness.World.await;
-import dev.drover.tests.harness.Workloads.Template;
-import dev.drover.tests.harness.Workloads;
+import dev.drover.tests.harness.WorkloadYaml.Template;
+import dev.drover.tests.harness.WorkloadYaml;
 
 @WithWorkloads
 class NodeChoiceTest {
@@ -44,7 +44,7 @@ class NodeChoiceTest {
             pool.awaitStatus(commit, "pending", "is held by PodDisruptionBudget default/primary-" + blocked);
             assertThat(pool.reboots()).containsExactly(blocked, 0, 1, 1);
             assertThat(pool.cordoned()).containsExactly("worker-" + blocked);
-            world.apply(Workloads.budget("primary-" + blocked, 1));
+            world.apply(WorkloadYaml.budget("primary-" + blocked, 1));
         }
         world.awaitGreen(commit);
         assertThat(pool.reboots()).containsExactly(1, 1, 1, 1);
@@ -79,7 +79,7 @@ world.apply(Yaml.policy("manual", "approval: Manual"));
         assertThat(pool.pods().departures()).isEmpty();
         assertThat(pool.drover("status", "worker")).contains("1 skipped", "the failover is on Monday");
 
-        world.apply(Workloads.budget("primary", 1));
+        world.apply(WorkloadYaml.budget("primary", 1));
         pool.drover("unskip", "worker-0");
 
         pool.awaitReboots(1, 1);

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.drover.sandbox.node.PodBehaviour;
 import dev.drover.tests.harness.PodWitness;
 import dev.drover.tests.harness.WithWorkloads;
-import dev.drover.tests.harness.Workloads;
-import dev.drover.tests.harness.Workloads.Template;
+import dev.drover.tests.harness.WorkloadYaml;
+import dev.drover.tests.harness.WorkloadYaml.Template;
 import dev.drover.tests.harness.World;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -21,14 +21,14 @@ class SimulatedPodsTest {
         world.addBareNode("worker-1");
         PodWitness pods = world.closeAfterTest(new PodWitness(world.client()));
         world.apply(
-                Workloads.deployment("web", 3, Template.ANYWHERE),
-                Workloads.statefulSet("db", 2, Template.tiedTo("worker-0", "worker-1")),
-                Workloads.budget("db", 1),
-                Workloads.daemonSet("agent"),
-                Workloads.job("good", Template.ANYWHERE),
-                Workloads.job("bad", Template.ANYWHERE.with(PodBehaviour.OUTCOME, "Failed")),
-                Workloads.job("long", Template.ANYWHERE.with(PodBehaviour.OUTCOME, "Ready")),
-                Workloads.pod("typo", Template.ANYWHERE.with(PodBehaviour.START_SECONDS, "soon")));
+                WorkloadYaml.deployment("web", 3, Template.ANYWHERE),
+                WorkloadYaml.statefulSet("db", 2, Template.tiedTo("worker-0", "worker-1")),
+                WorkloadYaml.budget("db", 1),
+                WorkloadYaml.daemonSet("agent"),
+                WorkloadYaml.job("good", Template.ANYWHERE),
+                WorkloadYaml.job("bad", Template.ANYWHERE.with(PodBehaviour.OUTCOME, "Failed")),
+                WorkloadYaml.job("long", Template.ANYWHERE.with(PodBehaviour.OUTCOME, "Ready")),
+                WorkloadYaml.pod("typo", Template.ANYWHERE.with(PodBehaviour.START_SECONDS, "soon")));
 
         await("the pods")
                 .untilAsserted(

@@ -13,8 +13,8 @@ import dev.drover.tests.harness.Yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import static dev.drover.tests.harness.World.await;
-import dev.drover.tests.harness.Workloads.Template;
-import dev.drover.tests.harness.Workloads;
+import dev.drover.tests.harness.WorkloadYaml.Template;
+import dev.drover.tests.harness.WorkloadYaml;
 import dev.drover.tests.harness.Kind;
 
 /** Workers with the real daemon, at rest under a policy. A master, which no commit touches, has room for their pods. */
@@ -50,7 +50,7 @@ await("the pods of " + app).until(() -> pods.ready(app) == ready);
 
 /** A StatefulSet with one pod tied to each node. Returns once its budget is up to date. */
 void runWithBudget(String app, int maxUnavailable, String... nodes) {
-run(app, nodes.length, Workloads.statefulSet(app, nodes.length, Template.tiedTo(nodes)), Workloads.budget(app, maxUnavailable));
+run(app, nodes.length, WorkloadYaml.statefulSet(app, nodes.length, Template.tiedTo(nodes)), WorkloadYaml.budget(app, maxUnavailable));
 kubectl("wait", "pdb/" + app, "--for=jsonpath={.status.currentHealthy}=" + nodes.length, "--timeout=2m");
 }
 

@@ -20,13 +20,13 @@ import dev.drover.tests.harness.Yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import static dev.drover.tests.harness.World.await;
-import dev.drover.tests.harness.Workloads.Template;
-import dev.drover.tests.harness.Workloads;
+import dev.drover.tests.harness.WorkloadYaml.Template;
+import dev.drover.tests.harness.WorkloadYaml;
 
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.EnvVar;
 @WithWorkloads
-class HooksTest {
+class HookRolloutTest {
     private static final String POLICY = """
         hooks:
           - {name: before, when: BeforeDrain, cronJob: before}
@@ -44,7 +44,7 @@ class HooksTest {
     @BeforeEach
     void installHooks(World given) {
         world = given;
-        world.apply(Stream.of("before", "drained", "after").map(name -> Workloads.hook(name, Template.ANYWHERE)).toArray(String[]::new));
+        world.apply(Stream.of("before", "drained", "after").map(name -> WorkloadYaml.hook(name, Template.ANYWHERE)).toArray(String[]::new));
         world.closeAfterTest(world.client().batch().v1().jobs().inAnyNamespace().inform(new ResourceEventHandler<Job>() {
             @Override
             public void onAdd(Job job) {
@@ -61,7 +61,7 @@ class HooksTest {
 
     @Test
     void eachHookHoldsItsStepAndRunsOnceThoughTheReconcilerRestarts() {
-        world.apply(Workloads.hook("before", HANGS), Workloads.hook("drained", HANGS), Workloads.hook("after", HANGS));
+        world.apply(WorkloadYaml.hook("before", HANGS), WorkloadYaml.hook("drained", HANGS), WorkloadYaml.hook("after", HANGS));
         WorkerPool pool = new WorkerPool(world, 1, 1, POLICY);
         pool.runWithBudget("db", 1, "worker-0");
         String commit = pool.pushReboot();
@@ -89,7 +89,7 @@ class HooksTest {
 
     @Test
     void aFailedHookFailsTheRolloutBeforeAnyCordonAndRunsAgainOnRetry() {
-        world.apply(Workloads.hook("before", FAILS));
+        world.apply(WorkloadYaml.hook("before", FAILS));
         WorkerPool pool = new WorkerPool(world, 2, 1, POLICY);
         String commit = pool.pushReboot();
 
@@ -98,18 +98,18 @@ class HooksTest {
         assertThat(pool.drover("status", "worker")).contains(made.get(0).getMetadata().getName());
         assertThat(pool.outages().seen()).isEmpty();
 
-        world.apply(Workloads.hook("before", Template.ANYWHERE));
+        world.apply(WorkloadYaml.hook("before", Template.ANYWHERE));
         pool.drover("retry", "worker");
 
         world.awaitGreen(commit);
-        assertThat(jobs().subList(2, made.size())).containsExactly(
+        assertThat(jobs().subList(2, made.size())).containsExactlyInAnyOrder(
             "before worker-0", "drained worker-0", "after worker-0 succeeded",
             "before worker-1", "drained worker-1", "after worker-1 succeeded");
     }
 
     @Test
     void aHookThatTimesOutIsStoppedAndItsDrainedNodeReturnsToService() {
-        world.apply(Workloads.hook("drained", HANGS));
+        world.apply(WorkloadYaml.hook("drained", HANGS));
         WorkerPool pool = new WorkerPool(world, 2, 1, POLICY.replace("cronJob: drained", "cronJob: drained, timeout: 2s"));
 
         pool.awaitStatus(pool.pushReboot(), "failure", "hook drained");

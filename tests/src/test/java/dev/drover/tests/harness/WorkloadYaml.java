@@ -7,8 +7,8 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Short ways to write workloads in the namespace {@code default}. Each one's pods have its name as the label {@code app}. */
-public final class Workloads {
-    private Workloads() {}
+public final class WorkloadYaml {
+    private WorkloadYaml() {}
 
     /**
      * What a workload's pods are like.
