@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import java.time.Duration;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class BackoffTest {
@@ -21,5 +22,14 @@ class BackoffTest {
     void waitsAsLongAsTheServerAsks() {
         assertThat(BACKOFF.after(1, ApiException.answered(429, MissingNode.getInstance(), "30")))
                 .hasSeconds(30);
+    }
+
+    @Test
+    void delaysCanGrowByLessThanDouble() {
+        Backoff slow = new Backoff(Duration.ofSeconds(16), Duration.ofSeconds(30), 1.25);
+
+        assertThat(Stream.of(1, 2, 3, 4, Integer.MAX_VALUE)
+                        .map(failures -> slow.after(failures).toSeconds()))
+                .containsExactly(16L, 20L, 25L, 30L, 30L);
     }
 }

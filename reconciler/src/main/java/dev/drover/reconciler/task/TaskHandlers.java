@@ -16,7 +16,9 @@ import java.util.function.Function;
 
 /** Says for each kind of task who does the work, and how often. */
 public final class TaskHandlers implements Task.Visitor<TaskHandler<?>> {
-    private static final Backoff DRAIN_INTERVAL = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(5));
+    /** It grows slowly, since a node that is empty and not yet seen to be holds a slot for nothing. */
+    private static final Backoff DRAIN_INTERVAL = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(5), 1.25);
+
     private static final Backoff QUERY_INTERVAL = new Backoff(Duration.ofMillis(500), Duration.ofSeconds(10));
     private static final Backoff PODS_INTERVAL = new Backoff(Duration.ofSeconds(2), Duration.ofSeconds(10));
     private static final Backoff PROMPT_INTERVAL = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(2));

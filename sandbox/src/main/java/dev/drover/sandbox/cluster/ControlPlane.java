@@ -40,13 +40,14 @@ public final class ControlPlane implements AutoCloseable {
     private final Path dir;
     private final Path logs;
     private final Access admin;
-private String etcd = "";
+    private String etcd = "";
 
     private ControlPlane(Path dir, Path logs, Map<String, String> flags) {
         this.dir = Disk.folder(dir.toAbsolutePath());
         this.logs = logs;
         this.admin = resources.orClose(() -> {
-            etcd = Server.onFreePorts(this::startEtcd); return Server.onFreePorts(() -> startApiServer(flags));
+            etcd = Server.onFreePorts(this::startEtcd);
+            return Server.onFreePorts(() -> startApiServer(flags));
         });
     }
 
@@ -66,11 +67,11 @@ private String etcd = "";
     }
 
     /** Where etcd answers its clients. */
-public URI etcd() {
-return URI.create(etcd);
-}
+    public URI etcd() {
+        return URI.create(etcd);
+    }
 
-/** Throws if etcd or the API server has ended. */
+    /** Throws if etcd or the API server has ended. */
     public void requireRunning() {
         servers.forEach(Server::requireRunning);
     }

@@ -1,13 +1,13 @@
 package dev.drover.tests.benchmark;
 
-import org.junit.jupiter.api.io.CleanupMode;
-import java.time.Duration;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.CleanupMode;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Prints the figures of "Memory with many pods" in docs/performance.md, which gives its command. It judges nothing. */
 class MemoryBenchmark {
@@ -18,13 +18,19 @@ class MemoryBenchmark {
     void measure(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path dir) throws Exception {
         Launched.build();
         try (Testbed testbed = new Testbed(Launched.THIS_CHECKOUT, dir);
-            Fleet fleet = new Fleet(testbed.client(), NODES, Fleet.target(testbed.client()))) {
+                Fleet fleet = new Fleet(testbed.client(), NODES, Fleet.target(testbed.client()))) {
             BareClient client = testbed.client();
             new StoredPods(testbed.controlPlane().etcd()).fill(client, FakeNodes.names(NODES));
             Figures figures = new Figures(NODES);
             long pods = countPods(client);
             figures.add("Pods", "%d", pods);
-            figures.add("A pod as JSON", "%.1f KiB", client.get("api/v1/namespaces/team-0/pods/app-0-0").toString().length() / 1024.0);
+            figures.add(
+                    "A pod as JSON",
+                    "%.1f KiB",
+                    client.get("api/v1/namespaces/team-0/pods/app-0-0")
+                                    .toString()
+                                    .length()
+                            / 1024.0);
 
             Launched reconciler = testbed.reconciler(0);
             reconciler.awaitLog(Testbed.LEADING);
@@ -36,7 +42,12 @@ class MemoryBenchmark {
             reconciler.awaitLog(Testbed.LEADING); // throws if it has ended
             figures.add("Reconciler's peak RSS", "%d MiB", reconciler.peakMebibytes());
             figures.add("Reconciler's CPU time", reconciler.cpu());
-            figures.add("First node targeted", "%s", Optional.ofNullable(progress.firstTargeted().getNow(null)).map(time -> time.toSeconds() + " s").orElse("never"));
+            figures.add(
+                    "First node targeted",
+                    "%s",
+                    Optional.ofNullable(progress.firstTargeted().getNow(null))
+                            .map(time -> time.toSeconds() + " s")
+                            .orElse("never"));
             figures.add("Most nodes updating at once", "%d", progress.mostAtOnce());
             figures.add("Nodes updated", "%d", progress.doneCount());
             reconciler.close();
@@ -47,6 +58,7 @@ class MemoryBenchmark {
 
     private static long countPods(BareClient client) {
         JsonNode page = client.get("api/v1/pods?limit=1");
-        return page.path("items").size() + page.at("/metadata/remainingItemCount").asLong();
+        return page.path("items").size()
+                + page.at("/metadata/remainingItemCount").asLong();
     }
 }

@@ -1,17 +1,18 @@
 package dev.drover.tests.benchmark;
 
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.util.stream.IntStream;
-import java.util.List;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.charset.StandardCharsets;
-import java.net.URI;
-import java.util.UUID;
-import java.util.function.UnaryOperator;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
 /**
  * Puts running pods, and a budget for every thirty, straight into the benchmark's own etcd. Through the API server each
  * would take two requests. The pods have no grace period, so an eviction ends one at once.
@@ -47,7 +48,8 @@ final class StoredPods {
          "status": {"observedGeneration": 1, "currentHealthy": 30, "desiredHealthy": 15, "expectedPods": 30, "disruptionsAllowed": 15}}
         """;
 
-    private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final URI etcd;
 
     StoredPods(URI etcd) {
@@ -57,8 +59,10 @@ final class StoredPods {
     /** Thirty on each node, and each app's on thirty nodes. */
     void fill(BareClient client, List<String> nodes) {
         try (Workers workers = new Workers()) {
-            workers.forEach(IntStream.range(0, NAMESPACES).boxed().toList(),
-                number -> client.create("api/v1/namespaces", "{\"metadata\": {\"name\": \"team-" + number + "\"}}"));
+            workers.forEach(
+                    IntStream.range(0, NAMESPACES).boxed().toList(),
+                    number ->
+                            client.create("api/v1/namespaces", "{\"metadata\": {\"name\": \"team-" + number + "\"}}"));
         }
         IntStream.range(0, nodes.size()).forEach(app -> store(app, nodes));
     }
@@ -72,19 +76,30 @@ final class StoredPods {
         for (int replica = 0; replica < REPLICAS; replica++) {
             String name = app + "-" + replica;
             String node = nodes.get((number + replica * (nodes.size() / REPLICAS + 1)) % nodes.size());
-            put(transaction, "pods/" + namespace + "/" + name,
-                named.apply(POD).replace("@NAME", name).replace("@NODE", node).replace("@UID", UUID.randomUUID().toString()));
+            put(
+                    transaction,
+                    "pods/" + namespace + "/" + name,
+                    named.apply(POD)
+                            .replace("@NAME", name)
+                            .replace("@NODE", node)
+                            .replace("@UID", UUID.randomUUID().toString()));
         }
         HttpResponse<String> answer = http.sendAsync(
-            HttpRequest.newBuilder(etcd.resolve("/v3/kv/txn")).POST(HttpRequest.BodyPublishers.ofString(transaction.toString())).build(),
-            HttpResponse.BodyHandlers.ofString()).join();
+                        HttpRequest.newBuilder(etcd.resolve("/v3/kv/txn"))
+                                .POST(HttpRequest.BodyPublishers.ofString(transaction.toString()))
+                                .build(),
+                        HttpResponse.BodyHandlers.ofString())
+                .join();
         assertThat(answer.statusCode()).as(answer.body()).isEqualTo(200);
     }
 
     /** Bytes are written as Base64, which is what etcd wants. */
     private static void put(ObjectNode transaction, String key, String json) {
-        transaction.withArray("success").addObject().putObject("requestPut")
-            .put("key", ("/registry/" + key).getBytes(StandardCharsets.UTF_8))
-            .put("value", json.getBytes(StandardCharsets.UTF_8));
+        transaction
+                .withArray("success")
+                .addObject()
+                .putObject("requestPut")
+                .put("key", ("/registry/" + key).getBytes(StandardCharsets.UTF_8))
+                .put("value", json.getBytes(StandardCharsets.UTF_8));
     }
 }

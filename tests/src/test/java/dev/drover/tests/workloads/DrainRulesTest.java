@@ -1,18 +1,18 @@
 package dev.drover.tests.workloads;
 
-import java.time.Duration;
+import static dev.drover.tests.harness.World.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.drover.sandbox.node.PodBehaviour;
 import dev.drover.tests.harness.PodWitness;
+import dev.drover.tests.harness.WithWorkloads;
+import dev.drover.tests.harness.WorkloadYaml;
+import dev.drover.tests.harness.WorkloadYaml.Template;
+import dev.drover.tests.harness.World;
+import java.time.Duration;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import dev.drover.tests.harness.WithWorkloads;
-import dev.drover.tests.harness.World;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.drover.tests.harness.World.await;
-import dev.drover.tests.harness.WorkloadYaml.Template;
-import dev.drover.tests.harness.WorkloadYaml;
 
 @WithWorkloads
 class DrainRulesTest {
@@ -34,7 +34,9 @@ class DrainRulesTest {
 
         world.awaitGreen(commit);
         assertThat(pool.reboots()).containsExactly(1, 1);
-        assertThat(pool.pods().departures()).extracting(PodWitness.Departure::app).containsExactly("debug");
+        assertThat(pool.pods().departures())
+                .extracting(PodWitness.Departure::app)
+                .containsExactly("debug");
     }
 
     @Test
@@ -45,12 +47,15 @@ class DrainRulesTest {
         world.awaitGreen(pool.pushReboot());
 
         assertThat(pool.pods().ready("debug")).isZero();
-        await("the Event").untilAsserted(() -> assertThat(pool.events("Drained")).containsExactly("node worker-0: evicted 1 pod: default/debug"));
+        await("the Event")
+                .untilAsserted(() -> assertThat(pool.events("Drained"))
+                        .containsExactly("node worker-0: evicted 1 pod: default/debug"));
     }
 
     @Test
     void aPodThatMatchesWaitForIsNeverEvictedEvenByForceAndFailsNothing(World world) {
-        WorkerPool pool = new WorkerPool(world, 2, 1, "progressDeadline: 10m\ndrain: {force: true, waitFor: {matchLabels: {app: training}}}");
+        WorkerPool pool = new WorkerPool(
+                world, 2, 1, "progressDeadline: 10m\ndrain: {force: true, waitFor: {matchLabels: {app: training}}}");
         pool.run("training", 1, WorkloadYaml.job("training", ON_FIRST.with(PodBehaviour.OUTCOME, "Ready")));
         String commit = pool.pushReboot();
         pool.awaitStatus(commit, "pending", "1/2", "matches drain.waitFor");
@@ -68,11 +73,17 @@ class DrainRulesTest {
         WorkerPool pool = new WorkerPool(world, 1, 1, "drain: {gracePeriod: 3s}");
         Template stubborn = ON_FIRST.with(PodBehaviour.STOP_SECONDS, 3600);
         pool.run("slow", 1, WorkloadYaml.statefulSet("slow", 1, stubborn));
-        pool.run("quick", 1, WorkloadYaml.statefulSet("quick", 1, stubborn).replace("containers:", "terminationGracePeriodSeconds: 1, containers:"));
+        pool.run(
+                "quick",
+                1,
+                WorkloadYaml.statefulSet("quick", 1, stubborn)
+                        .replace("containers:", "terminationGracePeriodSeconds: 1, containers:"));
 
         world.awaitGreen(pool.pushReboot());
 
-        assertThat(pool.pods().departures()).extracting(pod -> pod.app() + " " + pod.graceSeconds()).containsExactlyInAnyOrder("slow 3", "quick 1");
+        assertThat(pool.pods().departures())
+                .extracting(pod -> pod.app() + " " + pod.graceSeconds())
+                .containsExactlyInAnyOrder("slow 3", "quick 1");
     }
 
     /** The test plays the controller that attaches volumes. */
@@ -80,11 +91,14 @@ class DrainRulesTest {
     void aRebootWaitsForVolumesToDetachButNotForEver(World world) {
         WorkerPool pool = new WorkerPool(world, 2, 2, "");
         pool.runWithBudget("db", 2, "worker-0", "worker-1");
-        Stream.of("worker-0", "worker-1").forEach(node -> setVolumes(pool, node, "[{name: kubernetes.io/csi/disk^" + node + ", devicePath: ''}]"));
+        Stream.of("worker-0", "worker-1")
+                .forEach(node ->
+                        setVolumes(pool, node, "[{name: kubernetes.io/csi/disk^" + node + ", devicePath: ''}]"));
         String commit = pool.pushReboot();
 
         await("the wait to be named").until(() -> {
-            if (world.client().pods().inNamespace("default").list().getItems().stream().allMatch(pod -> pod.getSpec().getNodeName() == null)) {
+            if (world.client().pods().inNamespace("default").list().getItems().stream()
+                    .allMatch(pod -> pod.getSpec().getNodeName() == null)) {
                 world.clock().advance(Duration.ofMillis(500));
             }
             return world.status(commit).contains("waiting for 1 volume to detach");
@@ -96,12 +110,22 @@ class DrainRulesTest {
 
         world.clock().advance(Duration.ofMinutes(2));
         world.awaitGreen(commit);
-        await("the Event").untilAsserted(() -> assertThat(pool.events("Drained"))
-            .filteredOn(message -> message.contains("did not detach"))
-            .singleElement().asString().startsWith("node worker-1"));
+        await("the Event")
+                .untilAsserted(() -> assertThat(pool.events("Drained"))
+                        .filteredOn(message -> message.contains("did not detach"))
+                        .singleElement()
+                        .asString()
+                        .startsWith("node worker-1"));
     }
 
     private static void setVolumes(WorkerPool pool, String node, String volumes) {
-        pool.kubectl("patch", "node", node, "--subresource=status", "--type=merge", "--patch", "status: {volumesAttached: " + volumes + "}");
+        pool.kubectl(
+                "patch",
+                "node",
+                node,
+                "--subresource=status",
+                "--type=merge",
+                "--patch",
+                "status: {volumesAttached: " + volumes + "}");
     }
 }

@@ -1,16 +1,16 @@
 package dev.drover.tests.workloads;
 
+import static dev.drover.tests.harness.World.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.tests.harness.Kind;
+import dev.drover.tests.harness.WithWorkloads;
+import dev.drover.tests.harness.WorkloadYaml;
+import dev.drover.tests.harness.World;
+import dev.drover.tests.harness.Yaml;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import dev.drover.tests.harness.WithWorkloads;
-import dev.drover.tests.harness.World;
-import dev.drover.tests.harness.Yaml;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.drover.tests.harness.World.await;
-import dev.drover.tests.harness.WorkloadYaml.Template;
-import dev.drover.tests.harness.WorkloadYaml;
 
 @WithWorkloads
 class NodeChoiceTest {
@@ -24,11 +24,15 @@ class NodeChoiceTest {
         world.awaitGreen(pool.pushReboot());
 
         assertThat(pool.reboots()).containsExactly(1, 1, 1, 1);
-        assertThat(pool.outages().seen()).doesNotContain(Set.of("worker-0", "worker-1"), Set.of("worker-2", "worker-3"));
+        assertThat(pool.outages().seen())
+                .doesNotContain(Set.of("worker-0", "worker-1"), Set.of("worker-2", "worker-3"));
         assertThat(pool.outages().mostAtOnce()).isEqualTo(2);
-        assertThat(Stream.of("postgres", "kafka", "redis").map(pool.pods()::fewestReady)).containsOnly(1);
+        assertThat(Stream.of("postgres", "kafka", "redis").map(pool.pods()::fewestReady))
+                .containsOnly(1);
         assertThat(pool.events("DrainWaiting")).isEmpty();
-        assertThat(pool.events("Drained")).hasSize(4).anyMatch(message -> message.matches("node worker-2: evicted 1 pod: default/redis-\\d"));
+        assertThat(pool.events("Drained"))
+                .hasSize(4)
+                .anyMatch(message -> message.matches("node worker-2: evicted 1 pod: default/redis-\\d"));
     }
 
     /** The test plays an operator that makes room only once it sees the cordon. */
@@ -53,14 +57,17 @@ class NodeChoiceTest {
     @Test
     void statusAndThePlanNameABlockedNodeBeforeTheRolloutStarts(World world) {
         WorkerPool pool = new WorkerPool(world, 2, 1, "");
-world.apply(Yaml.policy("manual", "approval: Manual"));
+        world.apply(Yaml.policy("manual", "approval: Manual"));
         pool.runWithBudget("primary", 0, "worker-1");
 
         world.git().write("psi.yaml", Yaml.kernelArguments("50-psi", "worker", "psi=1"));
-        assertThat(pool.drover("plan", world.git().dir().toString(), "--base", "HEAD", "--cluster")).contains("worker-1", "default/primary");
+        assertThat(pool.drover("plan", world.git().dir().toString(), "--base", "HEAD", "--cluster"))
+                .contains("worker-1", "default/primary");
 
         pool.pushReboot();
-        await("the warning").untilAsserted(() -> assertThat(pool.drover("status", "worker")).contains("worker-1", "default/primary"));
+        await("the warning")
+                .untilAsserted(
+                        () -> assertThat(pool.drover("status", "worker")).contains("worker-1", "default/primary"));
         assertThat(pool.outages().seen()).isEmpty();
     }
 
@@ -83,7 +90,11 @@ world.apply(Yaml.policy("manual", "approval: Manual"));
         pool.drover("unskip", "worker-0");
 
         pool.awaitReboots(1, 1);
-        await("all to be done").untilAsserted(() -> assertThat(world.status(commit)).startsWith("success").doesNotContain("skipped"));
+        await("the pool to be updated")
+                .until(() -> world.get(Kind.POOL, "worker")
+                                .at("/status/updatedMachineCount")
+                                .asInt()
+                        == 2);
         pool.awaitCordoned();
     }
 
@@ -97,7 +108,8 @@ world.apply(Yaml.policy("manual", "approval: Manual"));
 
         assertThat(pool.reboots()).containsOnly(1);
         assertThat(pool.outages().seen())
-            .contains(Set.of("worker-0", "worker-2", "worker-4"), Set.of("worker-1", "worker-3"))
-            .allMatch(out -> Set.of("worker-0", "worker-2", "worker-4").containsAll(out) || Set.of("worker-1", "worker-3").containsAll(out));
+                .contains(Set.of("worker-0", "worker-2", "worker-4"), Set.of("worker-1", "worker-3"))
+                .allMatch(out -> Set.of("worker-0", "worker-2", "worker-4").containsAll(out)
+                        || Set.of("worker-1", "worker-3").containsAll(out));
     }
 }

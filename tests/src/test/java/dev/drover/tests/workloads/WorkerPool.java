@@ -1,21 +1,21 @@
 package dev.drover.tests.workloads;
 
-import dev.drover.sandbox.process.Command;
-import java.time.Duration;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.drover.sandbox.node.Outages;
-import dev.drover.tests.harness.PodWitness;
-import dev.drover.reconciler.Reconciler;
-import dev.drover.sandbox.node.SimulatedNode;
-import dev.drover.tests.harness.World;
-import dev.drover.tests.harness.Yaml;
+import static dev.drover.tests.harness.World.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.drover.tests.harness.World.await;
-import dev.drover.tests.harness.WorkloadYaml.Template;
-import dev.drover.tests.harness.WorkloadYaml;
+import dev.drover.reconciler.Reconciler;
+import dev.drover.sandbox.node.Outages;
+import dev.drover.sandbox.node.SimulatedNode;
+import dev.drover.sandbox.process.Command;
 import dev.drover.tests.harness.Kind;
+import dev.drover.tests.harness.PodWitness;
+import dev.drover.tests.harness.WorkloadYaml;
+import dev.drover.tests.harness.WorkloadYaml.Template;
+import dev.drover.tests.harness.World;
+import dev.drover.tests.harness.Yaml;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Workers with the real daemon, at rest under a policy. A master, which no commit touches, has room for their pods. */
 final class WorkerPool {
@@ -29,12 +29,13 @@ final class WorkerPool {
         this.world = world;
         world.addNodes("master-0");
         workers = IntStream.range(0, size)
-            .mapToObj(number -> world.addNode("worker-" + number, settings -> settings.bootingIn(Duration.ofSeconds(1))))
-            .toList();
+                .mapToObj(number ->
+                        world.addNode("worker-" + number, settings -> settings.bootingIn(Duration.ofSeconds(1))))
+                .toList();
         String first = world.git()
-            .write("pool.yaml", Yaml.pool("worker", "maxUnavailable: " + maxUnavailable))
-            .write("policy.yaml", Yaml.policy("workers", "pools: [worker]\n" + policy))
-            .push("Begin");
+                .write("pool.yaml", Yaml.pool("worker", "maxUnavailable: " + maxUnavailable))
+                .write("policy.yaml", Yaml.policy("workers", "pools: [worker]\n" + policy))
+                .push("Begin");
         world.follow();
         reconciler = world.startReconciler();
         world.awaitGreen(first);
@@ -43,20 +44,26 @@ final class WorkerPool {
     }
 
     /** Applies the objects, and waits until the app has this many ready pods. */
-void run(String app, int ready, String... objects) {
-world.apply(objects);
-await("the pods of " + app).until(() -> pods.ready(app) == ready);
-}
+    void run(String app, int ready, String... objects) {
+        world.apply(objects);
+        await("the pods of " + app).until(() -> pods.ready(app) == ready);
+    }
 
-/** A StatefulSet with one pod tied to each node. Returns once its budget is up to date. */
-void runWithBudget(String app, int maxUnavailable, String... nodes) {
-run(app, nodes.length, WorkloadYaml.statefulSet(app, nodes.length, Template.tiedTo(nodes)), WorkloadYaml.budget(app, maxUnavailable));
-kubectl("wait", "pdb/" + app, "--for=jsonpath={.status.currentHealthy}=" + nodes.length, "--timeout=2m");
-}
+    /** A StatefulSet with one pod tied to each node. Returns once its budget is up to date. */
+    void runWithBudget(String app, int maxUnavailable, String... nodes) {
+        run(
+                app,
+                nodes.length,
+                WorkloadYaml.statefulSet(app, nodes.length, Template.tiedTo(nodes)),
+                WorkloadYaml.budget(app, maxUnavailable));
+        kubectl("wait", "pdb/" + app, "--for=jsonpath={.status.currentHealthy}=" + nodes.length, "--timeout=2m");
+    }
 
     /** Returns the commit. */
     String pushReboot() {
-        return world.git().write("psi.yaml", Yaml.kernelArguments("50-psi", "worker", "psi=1")).push("Reboot the workers");
+        return world.git()
+                .write("psi.yaml", Yaml.kernelArguments("50-psi", "worker", "psi=1"))
+                .push("Reboot the workers");
     }
 
     void awaitStatus(String commit, String... parts) {
@@ -77,16 +84,24 @@ kubectl("wait", "pdb/" + app, "--for=jsonpath={.status.currentHealthy}=" + nodes
 
     List<String> cordoned() {
         return world.list(Kind.NODE).stream()
-            .filter(node -> node.at("/spec/unschedulable").asBoolean())
-            .map(node -> node.at("/metadata/name").asText())
-            .toList();
+                .filter(node -> node.at("/spec/unschedulable").asBoolean())
+                .map(node -> node.at("/metadata/name").asText())
+                .toList();
     }
 
     /** The messages of Drover's Events with this reason. */
     List<String> events(String reason) {
-        return world.client().v1().events().inNamespace("default").withField("reason", reason).list().getItems().stream()
-            .map(event -> event.getMessage())
-            .toList();
+        return world
+                .client()
+                .v1()
+                .events()
+                .inNamespace("default")
+                .withField("reason", reason)
+                .list()
+                .getItems()
+                .stream()
+                .map(event -> event.getMessage())
+                .toList();
     }
 
     void restartReconciler(Runnable meanwhile) {
