@@ -48,7 +48,6 @@ public final class PreviewTargets {
                         .map(request -> new PreviewOrders.OfPool(
                                 request.target(), fleet.nextMembership().nodesOf(pool.name())))
                         .stream())
-                .filter(order -> !order.nodes().isEmpty())
                 .toList();
         Set<String> coming = Stream.concat(
                         fleet.pools().stream()

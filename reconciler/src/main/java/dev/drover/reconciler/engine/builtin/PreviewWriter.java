@@ -16,6 +16,7 @@ import dev.drover.reconciler.state.Live;
 import dev.drover.reconciler.state.NodeState;
 import dev.drover.reconciler.state.Ownership;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -38,7 +39,9 @@ final class PreviewWriter {
                 .collect(Collectors.toMap(Live::name, config -> config, (one, other) -> one, TreeMap::new));
         Map<String, PreviewRequest> asked = new HashMap<>();
         for (PreviewOrders.OfPool pool : orders.pools()) {
-            if (hasUnadmittedSecret(pool.target(), cluster)) {
+            List<NodeState> nodes =
+                    pool.nodes().stream().filter(node -> !isUnderMco(node)).toList();
+            if (nodes.isEmpty() || hasUnadmittedSecret(pool.target(), cluster)) {
                 continue;
             }
             String policy = orders.machineConfiguration().map(Json::canonical).orElse("");
@@ -48,7 +51,7 @@ final class PreviewWriter {
             if (stored.filter(carrier ->
                             carrier.meta().annotation(PreviewRequest.REQUEST).equals(request.toString()))
                     .isPresent()) {
-                pool.nodes().forEach(node -> asked.put(node.name(), request));
+                nodes.forEach(node -> asked.put(node.name(), request));
             } else {
                 effects.add(carrier(request, pool.target(), policy, stored));
             }
@@ -65,6 +68,11 @@ final class PreviewWriter {
                         seen, planned -> writer.withinBudget(seen, planned, asking(planned, request, orders.coming())));
             }
         }
+    }
+
+    /** In Observe mode this engine may run beside an MCO, whose nodes have no daemon to answer. */
+    private static boolean isUnderMco(NodeState node) {
+        return node.goal().filter(goal -> goal.attempt().isEmpty()).isPresent();
     }
 
     private static NodeState asking(NodeState node, Optional<PreviewRequest> wanted, Set<String> coming) {
