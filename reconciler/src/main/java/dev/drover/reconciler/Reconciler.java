@@ -1,5 +1,9 @@
 package dev.drover.reconciler;
 
+import dev.drover.reconciler.forge.review.BudgetAwarePlanner;
+import java.util.List;
+import dev.drover.reconciler.task.WorkloadProbe;
+
 import dev.drover.kube.KubeApi;
 import dev.drover.model.EngineKind;
 import dev.drover.reconciler.activity.ActivityRecorder;
@@ -146,11 +150,11 @@ public final class Reconciler implements AutoCloseable {
                 ForgeService forge = new ForgeService(
                         source,
                         () -> Optional.of(cache.snapshot()).filter(unused -> term.valid()),
-                        new PlannerProcess(
+                        new BudgetAwarePlanner(new PlannerProcess(
                                 PlannerMain.class,
                                 kind,
                                 folder.resolve("reviews"),
-                                PlannerProcess.ResourceLimits.DEFAULT),
+                                PlannerProcess.ResourceLimits.DEFAULT), () -> kind == EngineKind.BUILTIN ? new WorkloadProbe(api).blockedNodes(true) : List.of()),
                         folder,
                         options.clock(),
                         loop::wake)) {

@@ -108,15 +108,24 @@ public final class DirectoryHost implements Host {
         boot();
     }
 
-    /** Comes up again: with a new boot id, the configured kernel arguments and image, and the enabled units started. */
+    /** Comes up again: with a new boot id, an empty /run, the configured kernel arguments and image, and the enabled units started. */
     public void boot() {
         try {
             simulated.log("boot");
+ empty("/run");
             os.boot();
             units.boot();
             simulated.write(BOOT_ID, List.of(UUID.randomUUID().toString()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    private void empty(String directory) throws IOException {
+        for (String name : disk.list(directory)) {
+            String path = directory + "/" + name;
+ if (disk.read(path).orElse(null) instanceof PathEntry.Directory) { empty(path); }
+ disk.remove(path);
         }
     }
 

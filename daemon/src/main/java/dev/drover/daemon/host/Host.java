@@ -52,6 +52,11 @@ public interface Host {
     /** Gives these paths the SELinux labels that the host's policy wants. Missing paths are skipped. */
     void relabel(Collection<String> paths) throws IOException;
 
+    /** Whether {@code needs-restarting -r} asks for a reboot. */
+    default boolean needsRestarting() throws IOException {
+        return false;
+    }
+
     String bootId() throws IOException;
 
     /** Writes the reason to the host's log, then asks for a reboot. It may return before the host goes down. */

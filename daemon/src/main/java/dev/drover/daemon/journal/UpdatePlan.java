@@ -32,6 +32,11 @@ public record UpdatePlan(
                 && changes.subjects().stream().anyMatch(path -> path.matches(".*/systemd/system/[^/]+\\.d/.+"));
     }
 
+    /** Whether it writes nothing, so that there is nothing to undo. */
+    public boolean onlyReboots() {
+        return reboots() && changes.isEmpty();
+    }
+
     public boolean reboots() {
         return disruption() == Disruption.REBOOT;
     }

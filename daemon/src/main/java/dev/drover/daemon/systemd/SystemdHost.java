@@ -157,6 +157,22 @@ public final class SystemdHost implements Host {
         }
     }
 
+    /** It exits with 1 when it crashes too, so its words decide. A host without RPMs has no such signal. */
+    @Override
+    public boolean needsRestarting() throws IOException {
+        boolean standalone = disk.exists("/usr/bin/needs-restarting");
+        if (!standalone && !disk.exists("/usr/bin/dnf")) {
+            return false;
+        }
+        HostCommand question = standalone ? HostCommand.quick("needs-restarting", "-r") : HostCommand.quick("dnf", "needs-restarting", "-r");
+        CommandRunner.Result result = commands.attempt(question);
+        boolean required = result.status() == 1 && result.output().contains("Reboot is required");
+        if (!required && !result.succeeded()) {
+            throw CommandRunner.failure(question, result);
+        }
+        return required;
+    }
+
     @Override
     public String bootId() throws IOException {
         return os.kernel().bootId();

@@ -316,7 +316,7 @@ final class Transaction {
         }
         String reason = NodeReporter.clip(update.failure()
                 .map(cause -> "Rebooting to undo " + update.attempt().config() + ": " + cause)
-                .orElse("Rebooting to apply " + update.attempt().config() + ": "
+                .orElse((update.plan().onlyReboots() ? "Rebooting: " : "Rebooting to apply " + update.attempt().config() + ": ")
                         + update.plan().cause()));
         if (!announced) {
             announce(reason, confirmation.caveat(update));
@@ -438,7 +438,8 @@ final class Transaction {
         Journal journal = store.load();
         Settings unmet = toVerify(update, update.mayBeInForce() ? journal.managed() : Settings.NONE)
                 .unmetOn(host);
-        String result = unmet.isEmpty() ? "the previous config is restored" : "not restored: " + unmet.summary();
+        String restored = update.plan().onlyReboots() ? "its config is unchanged" : "the previous config is restored";
+ String result = unmet.isEmpty() ? restored : "not restored: " + unmet.summary();
         return end(journal.undone(update.withFurtherFailure(result), unmet.isEmpty()));
     }
 
@@ -475,8 +476,7 @@ final class Transaction {
     }
 
     private StepResult undo(Update update, @Nullable String cause) throws IOException {
-        String failure = NodeReporter.clip(
-                "cannot apply " + update.attempt().config() + ": " + SecretWords.hide(cause, store.load()));
+        String failure = NodeReporter.clip((update.plan().onlyReboots() ? "on rebooting, " : "cannot apply " + update.attempt().config() + ": ") + SecretWords.hide(cause, store.load()));
         LOG.warn("Undoing: {}", failure);
         Update undoing = update.undo(failure, host.bootId());
         return end(store.load()

@@ -1,5 +1,7 @@
 package dev.drover.daemon.update;
 
+import java.util.Optional;
+
 import dev.drover.daemon.host.Host;
 import dev.drover.daemon.journal.AppliedConfig;
 import dev.drover.daemon.journal.Journal;
@@ -36,8 +38,15 @@ final class UpdatePlanner {
     private final Journal journal;
     private final NodeConfig from;
     private final PlannedDisk today;
+ private final Optional<String> reasonToReboot;
 
     UpdatePlanner(Host host, Journal stored) throws IOException {
+        this(host, stored, Optional.empty());
+    }
+
+    /** With a reason, the plan reboots even if the config does not need that. */
+    UpdatePlanner(Host host, Journal stored, Optional<String> reasonToReboot) throws IOException {
+        this.reasonToReboot = reasonToReboot;
         this.host = host;
         this.from = stored.applied().map(AppliedConfig::config).orElse(NodeConfig.EMPTY);
         this.today = new PlannedDisk(host.disk());
@@ -80,7 +89,7 @@ final class UpdatePlanner {
                 .unmetOn(host)
                 .with(candidates.where(one -> owedActions.subjects().contains(one.subject()) && isNew(one, wanted)));
         EffectiveChange change = EffectiveChange.of(from, today, target.config(), desired.disk(), differing);
-        List<Action> own = differing.needingBoot().isEmpty()
+        List<Action> own = differing.needingBoot().isEmpty() && reasonToReboot.isEmpty()
                 ? DefaultActions.resolve(change.change(), policy, host, desired.disk())
                 : List.of(new Action.Reboot());
         List<Action> actions = owedActions.addedTo(own);
@@ -109,7 +118,7 @@ final class UpdatePlanner {
                 originals.before(changes),
                 actions,
                 unitsToWatch(target.config(), change, actions),
-                differing.isEmpty() ? "an undo that was left unfinished" : differing.summary());
+                differing.isEmpty() ? reasonToReboot.orElse("an undo that was left unfinished") : differing.summary());
         return new Ready(plan, originals.recorded(known, wanted));
     }
 

@@ -50,6 +50,7 @@ public final class Updater {
     private final NodeReporter reporter;
     private final DriftMonitor drift;
     private final Transaction transaction;
+ private final RebootTracker reboots;
     private String lastFault = "";
     private boolean hasRereadConfig;
 
@@ -57,7 +58,7 @@ public final class Updater {
         this.cluster = cluster;
         this.host = host;
         this.store = new JournalStore(host.disk());
-        this.reporter = new NodeReporter(cluster);
+        this.reporter = new NodeReporter(cluster); this.reboots = new RebootTracker(cluster, host, clock);
         this.drift = new DriftMonitor(cluster, host, clock);
         this.transaction = new Transaction(cluster, host, store, drift, clock);
     }
@@ -66,7 +67,10 @@ public final class Updater {
         StepResult result;
         try {
             Journal journal = store.load();
-            journal.update().ifPresent(update -> denyBeingDone(journal, update.attempt()));
+            if (journal.update().isPresent()) {
+ reboots.noteReboot(journal.update().get());
+ denyBeingDone(journal, journal.update().get().attempt());
+ }
             result = journal.update().isPresent()
                     ? transaction.advance(journal.update().get())
                     : follow(journal);
@@ -106,7 +110,8 @@ public final class Updater {
         Attempt attempt = node.attempt().get();
         Optional<AttemptOutcome> outcome = journal.outcomeOf(attempt);
         if (outcome.isPresent()) {
-            return reporter.outcome(node, journal, outcome.get());
+            Optional<ObservedNode> told = reboots.report(node);
+ return told.isPresent() ? reporter.outcome(told.get(), journal, outcome.get()) : StepResult.ADVANCED;
         }
         if (isDue(node, journal)) {
             return planAttempt(node, journal, attempt);
@@ -128,7 +133,7 @@ public final class Updater {
         }
         Checked<NodeConfig> config = config(journal, attempt.config());
         UpdatePlanner.Result result = config.value().isPresent()
-                ? new UpdatePlanner(host, journal)
+                ? new UpdatePlanner(host, journal, reboots.reasonToReboot(node))
                         .plan(attempt.config(), config.value().get(), cluster.disruptionPolicy())
                 : new UpdatePlanner.Refused(List.of(config.errorSummary()));
         if (result instanceof UpdatePlanner.Refused refused) {

@@ -221,4 +221,18 @@ class SystemdHostTest {
     private Host host() throws IOException {
         return new SystemdHost(disk, script);
     }
+
+    @Test
+    void needsRestartingAsksForARebootOnlyInItsOwnWords() throws IOException {
+        SystemdHost host = new SystemdHost(disk, script);
+        assertThat(host.needsRestarting()).isFalse();
+        put("/usr/bin/dnf", "");
+        script.on("needs-restarting -r", 0, "Reboot should not be necessary.", "")
+                .on("needs-restarting -r", 1, "  * kernel\n\nReboot is required to fully utilize these updates.", "")
+                .on("needs-restarting -r", 1, "", "No such command: needs-restarting.");
+
+        assertThat(host.needsRestarting()).isFalse();
+        assertThat(host.needsRestarting()).isTrue();
+        assertThatThrownBy(host::needsRestarting).hasMessageContaining("No such command");
+    }
 }

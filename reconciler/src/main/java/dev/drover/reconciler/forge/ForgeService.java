@@ -1,5 +1,7 @@
 package dev.drover.reconciler.forge;
 
+import dev.drover.reconciler.forge.review.ReviewPlanner;
+
 import dev.drover.model.kind.ConfigRepository;
 import dev.drover.reconciler.effect.Task;
 import dev.drover.reconciler.forge.client.Forges;
@@ -39,7 +41,7 @@ public final class ForgeService implements AutoCloseable {
     private final Runnable onChange;
     private final Mirror notes;
     private final StatusReporter reporter;
-    private final PlannerProcess planner;
+    private final ReviewPlanner planner;
     private final Reviewer reviewer;
     private final RequiredStatuses requiredStatuses;
     private final RepeatingJob statuses = new RepeatingJob("statuses", REAL_TIME, this::report);
@@ -59,7 +61,7 @@ public final class ForgeService implements AutoCloseable {
     public ForgeService(
             Source source,
             Supplier<Optional<ClusterState>> cluster,
-            PlannerProcess planner,
+            ReviewPlanner planner,
             Path folder,
             Clock clock,
             Runnable onChange)

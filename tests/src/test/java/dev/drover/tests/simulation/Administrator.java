@@ -107,10 +107,7 @@ final class Administrator {
                         && store.pools.containsKey(rollout.spec().pool())
                         && (!rollout.status().message().contains(Tree.POISON_UNIT)
                                 || rollout.status().message().contains("needs a repair"))
-                        && History.of(rollout.spec().pool(), store.rollouts.values())
-                                .current()
-                                .filter(rollout::equals)
-                                .isPresent(),
+                        && (rollout.isReboot() || History.of(rollout.spec().pool(), store.rollouts.values()).current().filter(rollout::equals).isPresent()),
                 PoolRollout.Spec::retried,
                 List.of());
     }

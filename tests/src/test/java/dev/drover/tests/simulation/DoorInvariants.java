@@ -1,5 +1,7 @@
 package dev.drover.tests.simulation;
 
+import dev.drover.model.node.NodeAnnotations;
+
 import static dev.drover.model.node.NodeAnnotations.ATTEMPT;
 import static dev.drover.model.node.NodeAnnotations.CORDON;
 import static dev.drover.model.node.NodeAnnotations.CURRENT_CONFIG;
@@ -113,7 +115,7 @@ final class DoorInvariants {
         Optional<PoolRollout> recorded = inputs.cluster().rollouts().stream()
                 .filter(one -> one.name().equals(name)
                         && one.admitted()
-                        && one.spec().to().equals(node.annotation(DESIRED_CONFIG)))
+                        && isTargetOf(one, node, inputs))
                 .findFirst();
         require(
                 recorded.isPresent() || node.goal().isEmpty(),
@@ -132,8 +134,8 @@ final class DoorInvariants {
                 String.valueOf(rollout.spec().commit()),
                 node.annotation(DISRUPTION).equals("reboot"),
                 joiner);
-        require(
-                inputs.cluster().pool(pool).filter(LivePool::paused).isEmpty(),
+        require(!DayTwo.isSkipped(node), node.name() + " starts although it is skipped");
+ require(inputs.cluster().pool(pool).filter(LivePool::paused).isEmpty(),
                 node.name() + " starts in a paused pool");
         coverage.saw(joiner ? "joiner" : "");
         // The rules know only the PoolRollouts that they were shown, so one that was just deleted still counts.
@@ -153,6 +155,14 @@ final class DoorInvariants {
         if (!isOut(before) && !node.annotation(DISRUPTION).equals("none")) {
             requireRoom(start, node, inputs);
         }
+    }
+
+    /** A reboot leaves a node on its config, and a joiner may take one that every node has verified. */
+    private static boolean isTargetOf(PoolRollout rollout, NodeState node, Inputs inputs) {
+        String desired = node.annotation(DESIRED_CONFIG);
+        boolean fallsBack = node.annotation(CURRENT_CONFIG).isEmpty() && !node.annotation(JOINED).isEmpty()
+                && inputs.cluster().rollouts().stream().anyMatch(good -> good.status().phase() == PoolRollout.Phase.SUCCEEDED && good.spec().to().equals(desired));
+        return fallsBack || desired.equals(rollout.isReboot() ? node.annotation(CURRENT_CONFIG) : rollout.spec().to());
     }
 
     private static String rolloutOf(NodeState node) {
@@ -234,8 +244,7 @@ final class DoorInvariants {
 
     private Stream<Start> startsOfSeenNodes(Inputs inputs) {
         return inputs.cluster().nodes().stream()
-                .flatMap(node -> startOf(node).stream())
-                .filter(start -> isSeenIn(start, inputs));
+                .filter(node -> !DayTwo.isSkipped(node)).flatMap(node -> startOf(node).stream()).filter(start -> isSeenIn(start, inputs));
     }
 
     private static boolean isSeenIn(Start start, Inputs inputs) {
@@ -252,8 +261,7 @@ final class DoorInvariants {
     }
 
     private boolean isBeingDisrupted(NodeState node) {
-        return isOut(node)
-                && node.annotation(STATE).equals(WORKING)
+        return isOut(node) && node.annotation(NodeAnnotations.HOOK_FAILED).isEmpty() && node.annotation(STATE).equals(WORKING)
                 && node.annotation(DISRUPTION).equals("reboot")
                 && node.annotation(NEEDS).isEmpty()
                 && world.chance
@@ -266,6 +274,6 @@ final class DoorInvariants {
                 && !node.annotation(DISRUPTION).equals("none")
                 && node.annotation(NEEDS).isEmpty()
                 && (node.annotation(STATE).isEmpty() || node.annotation(STATE).equals(WORKING));
-        return underWay || !node.annotation(CORDON).isEmpty();
+        return (underWay || !node.annotation(CORDON).isEmpty()) && !DayTwo.isSkipped(node);
     }
 }

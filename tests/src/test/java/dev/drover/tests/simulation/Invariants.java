@@ -1,5 +1,7 @@
 package dev.drover.tests.simulation;
 
+import java.util.stream.Stream;
+
 import static dev.drover.model.node.NodeAnnotations.ATTEMPT;
 import static dev.drover.model.node.NodeAnnotations.CORDON;
 import static dev.drover.model.node.NodeAnnotations.CURRENT_CONFIG;
@@ -123,7 +125,10 @@ final class Invariants {
     }
 
     void rebooting(NodeState node, MemoryHost host) {
-        require(host.differsFromBoot(), node.name() + " reboots with nothing to apply or undo");
+        if (!host.differsFromBoot()) {
+ require(world.dayTwo.explainsReboot(node.name()), node.name() + " reboots with nothing to apply or undo, and unasked");
+ coverage.saw("reboot on request");
+ }
         door.rebooting(node);
         coverage.saw("reboot");
     }
@@ -193,8 +198,7 @@ final class Invariants {
             chance.note(name + " is sent to " + after.annotation(DESIRED_CONFIG) + " by " + after.annotation(ROLLOUT)
                     + " with " + after.annotation(DISRUPTION));
             attempts.put(attempt(after), new Begun(chance.withoutOutages(), headsFilesIfItRunsThem(before, inputs)));
-            if (!after.annotation(WITHDRAWN).isEmpty()
-                    && before.annotation(WITHDRAWN).isEmpty()) {
+            if (!after.annotation(WITHDRAWN).isEmpty() && !after.annotation(WITHDRAWN).contains(" hook ") && before.annotation(WITHDRAWN).isEmpty()) {
                 requireDeadlinePassed(before);
                 coverage.saw("withdrawal");
             }
@@ -241,6 +245,7 @@ final class Invariants {
     private void reportWritten(CommitReport report) {
         chance.note("commit " + report.commit() + " " + report.state() + " " + report.description());
         coverage.saw(report.state().toString());
+ Stream.of("skipped", "went ahead").filter(report.description()::contains).forEach(coverage::saw);
         if (report.state() != State.SUCCESS) {
             return;
         }
@@ -253,7 +258,7 @@ final class Invariants {
             boolean agrees = verified.getOrDefault(node.name(), List.of()).stream()
                     .anyMatch(past -> past.files.equals(files) && !past.until.isBefore(push.at()));
             require(
-                    agrees || movedAt.getOrDefault(node.name(), Instant.MIN).isAfter(settled),
+                    agrees || world.dayTwo.excuses(node.name(), report) || movedAt.getOrDefault(node.name(), Instant.MIN).isAfter(settled),
                     "commit " + report.commit() + " is green before " + node.name() + " has verified it");
         }
     }

@@ -120,6 +120,11 @@ final class Machine implements Cluster {
         reconnect();
     }
 
+    void raise(String sentinel) {
+        host.putText(sentinel, "");
+        idle = false;
+    }
+
     void reconnect() {
         cached = truth();
         idle = false;

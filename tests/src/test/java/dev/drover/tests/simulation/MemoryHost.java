@@ -64,6 +64,7 @@ final class MemoryHost implements Host, HostDisk, Units, OperatingSystem {
     }
 
     void boot() {
+ entries.remove(DayTwo.SENTINEL);
         putText("/proc/cmdline", String.join(" ", nextArguments));
         booted = needingBoot();
         bootedFiles = files();
@@ -326,7 +327,7 @@ final class MemoryHost implements Host, HostDisk, Units, OperatingSystem {
         chance.maybeCrash();
     }
 
-    private void putText(String path, String text) {
+    void putText(String path, String text) {
         put(new PathEntry.File(path, Content.of(text), 0644, Owner.ROOT));
     }
 

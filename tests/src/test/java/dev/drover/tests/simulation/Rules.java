@@ -10,6 +10,7 @@ import java.util.List;
  * The cluster and the policy of one run. Times are in minutes, but settle's.
  *
  * @param acrossPools the policy's own maxUnavailable, or 0
+ * @param dayTwo whether the cluster has workloads and hooks, and people reboot, skip and expedite
  */
 record Rules(
         EngineKind engine,
@@ -24,7 +25,7 @@ record Rules(
         boolean manual,
         boolean healthCheck,
         int maxUnavailable,
-        int acrossPools) {
+        int acrossPools, boolean dayTwo) {
     static final Duration DEADLINE = Duration.ofMinutes(30);
 
     static Rules random(Chance chance) {
@@ -42,7 +43,7 @@ record Rules(
                 chance.percent(20),
                 chance.percent(20),
                 1 + chance.below(2),
-                engine == EngineKind.BUILTIN && chance.percent(20) ? 1 + chance.below(2) : 0);
+                engine == EngineKind.BUILTIN && chance.percent(20) ? 1 + chance.below(2) : 0, engine == EngineKind.BUILTIN && chance.percent(40));
     }
 
     boolean builtin() {
@@ -67,7 +68,9 @@ record Rules(
                 + line(frozen, "freezes: [{from: '2020-01-01T00:00:00Z', until: '2099-01-01T00:00:00Z'}]")
                 + line(window, "windows: [{start: '0 * * * *', duration: 40m}]")
                 + line(soak > 0, "canary: {nodes: 1, soak: " + soak + "m}")
-                + line(afterInfra, "after: [infra]")
+                + line(dayTwo, "rebootWhen: {files: [" + DayTwo.SENTINEL + "]}")
+ + line(dayTwo, "hooks: [{name: 'off', when: BeforeDrain, cronJob: a}, {name: backup, when: AfterDrain, cronJob: b}, {name: 'on', when: AfterUpdate, cronJob: c}]")
+ + line(afterInfra, "after: [infra]")
                 + line(manual, "approval: Manual")
                 + line(healthCheck, "healthChecks: [{name: alerts, url: 'http://prometheus', query: ALERTS}]")
                 + line(acrossPools > 0, "maxUnavailable: " + acrossPools);

@@ -76,7 +76,7 @@ class SimulationTest {
                             "Freeze",
                             "HealthCheck",
                             "FirstNode",
-                            "LostNodes",
+                            "LostNodes", "HookFailed", "WaitingForPod", "skipped", "went ahead", "reboot on request",
                             "ControlPlaneMajority",
                             "PolicyMaxUnavailable",
                             "revert",

@@ -10,6 +10,7 @@ final class World {
     final Rules rules;
     final Store store;
     final Branch branch;
+    final DayTwo dayTwo;
     final Pods pods = new Pods();
 
     /** In one run of four, the workers have a file from a Secret. */
@@ -24,6 +25,7 @@ final class World {
         chance = new Chance(seed);
         rules = Rules.random(chance);
         store = new Store(chance, rules.engine());
+ dayTwo = new DayTwo(this);
         secret = seed % 4 == 3 ? Optional.of(new SecretKeeper()) : Optional.empty();
         branch = new Branch(rules, chance, secret.isPresent());
     }

@@ -35,7 +35,12 @@ public final class BudgetAwarePlanner implements ReviewPlanner {
         planner.release();
     }
 
-    private List<BlockedNode> blocked() {
+    @Override
+ public void close() {
+ planner.close();
+ }
+
+ private List<BlockedNode> blocked() {
         if (blocked == null) {
             try {
                 blocked = lookUp.get();

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Runs an {@link InProcessPlanner} in a JVM of its own, for as long as there is work. Anyone may open a pull request, and no
  * limit on input bounds every library's memory and time. Here the worst it can do is to end that JVM, and go red.
  */
-public final class PlannerProcess implements ReviewPlanner, AutoCloseable {
+public final class PlannerProcess implements ReviewPlanner {
     /** What {@code -XX:+ExitOnOutOfMemoryError} exits with. */
     private static final int OUT_OF_MEMORY = 3;
 
