@@ -36,6 +36,8 @@ final class RequiredStatuses {
 
     private record CachedResult(Task.Result result, Instant staleAt) {}
 
+    private record Sighting(String commit, Instant at) {}
+
     /** The commits that share the head's config, newest first. */
     private record SameConfigCommits(String path, List<Manifest> config, List<String> commits) {}
 
@@ -43,6 +45,9 @@ final class RequiredStatuses {
     private final RevisionReader revisions;
     private final Clock clock;
     private final Map<CacheKey, CachedResult> answers = new HashMap<>();
+    /** For a forge that gives no time, and notes whose fetched history is too short. By context. */
+    private final Map<String, Sighting> firstSeenGreen = new HashMap<>();
+
     private SameConfigCommits sameConfig = new SameConfigCommits("", List.of(), List.of());
 
     RequiredStatuses(Forges forges, RevisionReader revisions, Clock clock) {
@@ -94,16 +99,13 @@ final class RequiredStatuses {
         Duration delay = key.task().greenFor();
         Optional<String> green = key.forge().firstGreen(context, commits, Optional.empty());
         if (green.isEmpty()) {
+ firstSeenGreen.remove(context);
             return new Task.Result(false, "not green on " + range);
         }
         String where = "green on " + Commits.abbreviate(green.get());
-        return delay.isZero()
-                        || key.forge()
-                                .firstGreen(
-                                        context,
-                                        commits,
-                                        Optional.of(clock.instant().minus(delay)))
-                                .isPresent()
+        Sighting first = firstSeenGreen.merge(context, new Sighting(green.get(), clock.instant()), (old, now) -> commits.contains(old.commit()) ? old : now);
+        Instant by = clock.instant().minus(delay);
+        return delay.isZero() || !first.at().isAfter(by) || key.forge().firstGreen(context, commits, Optional.of(by)).isPresent()
                 ? new Task.Result(true, where)
                 : new Task.Result(false, where + ", but not yet for " + Durations.format(delay));
     }

@@ -1,5 +1,7 @@
 package dev.drover.reconciler.plan;
 
+import dev.drover.model.node.Safeguards;
+
 import dev.drover.model.config.Pool;
 import dev.drover.model.config.Repository;
 import dev.drover.model.kind.Durations;
@@ -43,7 +45,7 @@ final class PolicyLoosenings {
             PolicyLoosenings loosenings = new PolicyLoosenings(
                     PoolPolicy.of(pool, base.policies()), PoolPolicy.of(pool, proposed.policies()));
             loosenings.compareLimits();
-            loosenings.compareHolds(now);
+            loosenings.compareHolds(now); loosenings.compareNodeRules();
             if (poolsBefore.containsKey(pool) && poolsAfter.containsKey(pool)) {
                 loosenings.pool(poolsBefore.get(pool), poolsAfter.get(pool));
             }
@@ -102,11 +104,33 @@ final class PolicyLoosenings {
                 all(policy -> policy.after().stream().filter(other -> !other.equals(before.pool()))),
                 old -> "the wait for pool " + old + " is removed");
         removed(PoolPolicy::healthChecks, old -> "the health check " + old.name() + " is changed or removed");
+        before.requiredStatuses().stream().filter(after.requiredStatuses()::contains)
+                .forEach(status -> shorter("promotionDelay", before.promotionDelay(status), after.promotionDelay(status)));
+        if (after.calendarBinds().compareTo(before.calendarBinds()) > 0) {
+            found.add("calendarBinds rises from " + before.calendarBinds() + " to " + after.calendarBinds());
+        }
         removed(PoolPolicy::requiredStatuses, old -> "the status " + old + " is no longer required");
         removed(all(policy -> policy.forbid().paths().stream()), old -> "the path " + old + " is no longer forbidden");
         removed(
                 all(policy -> policy.forbid().kernelArguments().stream()),
                 old -> "the kernel argument " + old + " is no longer forbidden");
+    }
+
+    private void compareNodeRules() {
+        Safeguards old = before.safeguards();
+        Safeguards now = after.safeguards();
+        if (!old.confirmWithin().isZero() && (now.confirmWithin().isZero() || now.confirmWithin().compareTo(old.confirmWithin()) > 0)) {
+            found.add("the confirmWithin of " + Durations.format(old.confirmWithin()) + " is raised or switched off");
+        }
+        shorter("verify.stableFor", old.stableFor(), now.stableFor());
+        now.ignoreUnits().stream().filter(unit -> !old.ignoreUnits().contains(unit)).forEach(unit -> found.add("a failure of " + unit + " is ignored"));
+        removed(PoolPolicy::topologyKeys, key -> "the topology of " + key + " is removed");
+        removed(PoolPolicy::hooks, hook -> "the hook " + hook.name() + " is changed or removed");
+        removed(policy -> policy.drainRules().waitFor(), selector -> "drain.waitFor is changed or removed");
+        if (!before.drainRules().force() && after.drainRules().force()) {
+            found.add("pods with no controller are evicted");
+        }
+        relaxed(policy -> policy.rampFrom().stream().boxed().toList(), (first, later) -> later <= first, first -> "the ramp is weakened or removed");
     }
 
     private void pool(Pool old, Pool now) {

@@ -1,4 +1,7 @@
 package dev.drover.reconciler.forge;
+import java.util.concurrent.Callable;
+
+import java.util.function.Supplier;
 
 import static dev.drover.model.kind.CommitReport.State.PENDING;
 import static dev.drover.model.kind.CommitReport.State.SUCCESS;
@@ -127,6 +130,22 @@ class NotesTest {
                         .passed())
                 .as("nor gives one")
                 .isFalse();
+    }
+
+    @Test
+    void aPromotionDelayCountsFromTheNoteAlsoAcrossARestart() throws Exception {
+        Mirror mirror = Mirror.open(folder.resolve("source"));
+        mirror.fetch(new Remote(GitUrl.parse(origin.url()), Secret.NONE), "refs/heads/main");
+        Callable<Task.Result> afterRestart = () -> new RequiredStatuses(forges("prod"), new RevisionReader(mirror, EngineKind.BUILTIN), clock)
+                .check(spec, new Task.RequiredStatus("drover/staging", head, Duration.ofHours(24)));
+        green(reporter("staging"), "staging", head);
+
+        clock.advance(Duration.ofHours(23));
+        green(reporter("other"), "other", head);
+        assertThat(afterRestart.call().detail()).endsWith("but not yet for 24h");
+
+        clock.advance(Duration.ofHours(2));
+        assertThat(afterRestart.call().passed()).isTrue();
     }
 
     /** A push can find the server's ref locked, and is then left for a later pass. */

@@ -278,8 +278,27 @@ class ChangePlannerTest {
                 .isEmpty();
     }
 
-    @Test
-    void noFormShowsASecret() {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        confirmWithin: 15m                               | confirmWithin: 0s         | confirmWithin of 15m
+        verify: {stableFor: 1m}                          | verify: {stableFor: 0s}   | verify.stableFor drops
+        settle: 30s                                      | verify: {ignoreUnits: [a.service]} | a.service is ignored
+        topology: {key: rack}                            | settle: 30s               | topology of rack
+        hooks: [{name: a, when: AfterDrain, cronJob: a}] | hooks: []                 | the hook a
+        drain: {waitFor: {matchLabels: {a: b}}}          | drain: {timeout: 1m}      | drain.waitFor
+        drain: {force: false}                            | drain: {force: true}      | no controller
+        canary: {ramp: true}                             | settle: 30s               | the ramp
+        calendarBinds: Restart                           | calendarBinds: Drain      | calendarBinds rises
+        requireStatuses: [a], promotionDelay: 1h         | requireStatuses: [a]      | promotionDelay drops
+        """)
+    void soItDoesForTheRulesOnSingleNodes(String strict, String loose, String words) {
+        Function<String, Repository> with = fields -> Loader.load(new MemoryTree().file("p.yaml", policy(fields)), "", EngineKind.BUILTIN).value().orElseThrow();
+
+        assertThat(PolicyLoosenings.between(with.apply(strict), with.apply(loose), Instant.EPOCH)).singleElement().asString().contains(words);
+        assertThat(PolicyLoosenings.between(with.apply(loose), with.apply(strict), Instant.EPOCH)).isEmpty();
+    }
+
+    @Test void noFormShowsASecret() {
         Function<String, List<String>> with = secret -> List.of(
                 ignition("storage: {files: ["
                         + entry("/etc/k", "-----BEGIN EC PRIVATE KEY-----\n" + secret + "\n", "") + ", "

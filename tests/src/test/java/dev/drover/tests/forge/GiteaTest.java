@@ -1,5 +1,7 @@
 package dev.drover.tests.forge;
 
+import java.time.Duration;
+
 import static dev.drover.tests.harness.World.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -115,7 +117,7 @@ class GiteaTest {
     }
 
     private void promoteThroughAnOutageAndARestart() {
-        world.apply(Yaml.policy("promotion", "requireStatuses: [drover/staging]"));
+        world.apply(Yaml.policy("promotion", "requireStatuses: [drover/staging]\npromotionDelay: 1h"));
         Pull pull = open("issue", "prod/issue.yaml", Yaml.file("issue", "worker", "/etc/issue", "Hello\n"));
         awaitStatus(pull.head(), PLAN + " success");
         String merged = mustMerge(pull);
@@ -126,6 +128,10 @@ class GiteaTest {
 
         workers.get(1).stopDaemon();
         api("POST", "/statuses/" + merged, Map.of("context", "drover/staging", "state", "success"));
+        await("the delay").untilAsserted(() -> assertThat(world.status(merged)).contains("but not yet for 1h"));
+        reconciler.close();
+        world.clock().advance(Duration.ofMinutes(61));
+        startReconciler();
         await("the promoted commit").until(() -> world.names(Kind.CONFIG).contains("issue"));
         world.installation().putSecret("forge", Map.of("token", "expired"));
         await("the refused token")

@@ -1,5 +1,8 @@
 package dev.drover.tests.openshift;
 
+import java.util.List;
+import dev.drover.sandbox.process.Command;
+
 import static dev.drover.tests.harness.World.await;
 import static dev.drover.tests.openshift.OpenShift.WORKERS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -120,5 +123,16 @@ class HoldTest {
                 spec: {machineConfig: {name: %s}}
                 status: {conditions: [{type: %s, status: "True", message: no such package}]}
                 """.formatted(config, state);
+    }
+
+    @Test
+    void whatOnlyDroversOwnEngineCanDoIsRefusedByName(World world) {
+        OpenShift.withAllKinds(world);
+
+        for (String command : List.of("skip worker-0", "reboot worker", "expedite worker --config keys")) {
+            Command refused = world.drover((command + " --reason now").split(" ", -1));
+            assertThat(refused.status()).isOne();
+            assertThat(refused.err()).contains("on OpenShift", command.substring(0, command.indexOf(' ')) + " cannot be honoured");
+        }
     }
 }

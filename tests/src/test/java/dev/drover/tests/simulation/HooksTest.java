@@ -117,7 +117,15 @@ class HooksTest {
     }
 
     @Test
-    void whatWasSwitchedOffIsSwitchedOnAfterAFailedUpdateEvenIfThePolicyHasLostItsHooks() {
+    void aDebugPodOnSuchANodeKeepsTheRevertWaitingAndTheNodeCordoned() {
+        script.pods.failingHooks.add("smoke");
+        push().pods.withBarePod.add("a");
+
+        assertThat(script.push(HOOKS, file("a", "1")).roll().cordoned()).containsExactly("a");
+        assertThat(script.status()).contains("pod debug has no controller");
+    }
+
+    @Test void whatWasSwitchedOffIsSwitchedOnAfterAFailedUpdateEvenIfThePolicyHasLostItsHooks() {
         script.pods.hangingHooks.add("backup");
         push().push(UNLIMITED, file("a", "2")).daemons.failing.add("a");
         script.pods.hangingHooks.clear();

@@ -1,5 +1,7 @@
 package dev.drover.tests.simulation;
 
+import dev.drover.reconciler.effect.Task;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.EngineKind;
 import dev.drover.model.config.MachineConfig;
@@ -375,6 +377,8 @@ final class Script {
                     outages,
                     "own",
                     clock.instant()));
+            effects.tasks().stream().filter(Task.Drain.class::isInstance).map(task -> ((Task.Drain) task).node())
+                    .forEach(node -> Invariants.require(store.nodes.get(node).unschedulable(), node + " is drained before its cordon is seen"));
             TaskResults before = results;
             results = new TaskAnswers(
                             pods,
