@@ -45,7 +45,7 @@ final class MemoryHost implements Host, HostDisk, Units, OperatingSystem {
     private boolean bootedPoison;
     private boolean rebooting;
     private boolean rebootedByGuard;
-    private List<String> bootedFiles = List.of();
+    private List<PathEntry> bootedFiles = List.of();
     private int guardReboots;
     private int boots;
     private int restarts;
@@ -67,7 +67,7 @@ final class MemoryHost implements Host, HostDisk, Units, OperatingSystem {
  entries.remove(DayTwo.SENTINEL);
         putText("/proc/cmdline", String.join(" ", nextArguments));
         booted = needingBoot();
-        bootedFiles = files();
+        bootedFiles = etc();
         bootedPoison = exists(Unit.DIRECTORY + "/" + Tree.POISON_UNIT);
         rebooting = false;
         boots++;
@@ -93,7 +93,7 @@ final class MemoryHost implements Host, HostDisk, Units, OperatingSystem {
 
     /** Whether a boot would bring anything into force. */
     boolean differsFromBoot() {
-        return !booted.equals(needingBoot()) || (rebooting && rebootedByGuard && !bootedFiles.equals(files()));
+        return !booted.equals(needingBoot()) || (rebooting && rebootedByGuard && !bootedFiles.equals(etc()));
     }
 
     List<String> files() {
@@ -102,7 +102,11 @@ final class MemoryHost implements Host, HostDisk, Units, OperatingSystem {
                 .toList();
     }
 
-    private List<Object> needingBoot() {
+    private List<PathEntry> etc() {
+ return List.copyOf(entries.subMap("/etc/", "/etc0").values());
+}
+
+private List<Object> needingBoot() {
         return List.of(
                 text(Tree.ROLE_FILE),
                 text(Tree.INFRA_FILE),
