@@ -1,6 +1,6 @@
 package dev.drover.policy;
 
-import dev.drover.model.config.LabelSelector;
+import dev.drover.model.kind.LabelSelector;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -2,6 +2,7 @@ package dev.drover.policy;
 
 import dev.drover.model.change.Change;
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutSpec;
 import dev.drover.model.kind.RolloutPolicy;
 import java.time.Instant;
 import java.util.Collection;
@@ -55,7 +56,7 @@ public record Gate(PoolPolicy policy, Optional<String> fault) {
     /** For a plan made with no cluster: a rollout of a pool that has no history. */
     public PoolRollout firstRollout(Instant now) {
         return PoolRollout.requested(
-                PoolRollout.Spec.of(policy.pool(), 1, null, null, "", false), request("", History.NONE, now));
+                PoolRolloutSpec.of(policy.pool(), 1, null, null, "", false), request("", History.NONE, now));
     }
 
     /** Anything but an admission here, on any pool, keeps the whole commit out of the cluster. */

@@ -2,8 +2,8 @@ package dev.drover.policy;
 
 import dev.drover.model.change.Disruption;
 import dev.drover.model.kind.Hook;
+import dev.drover.model.kind.RebootSignals;
 import dev.drover.model.kind.RolloutPolicy;
-import dev.drover.model.node.RebootSignals;
 import dev.drover.model.node.Safeguards;
 import java.time.Duration;
 import java.util.Collection;

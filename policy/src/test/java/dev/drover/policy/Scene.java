@@ -9,6 +9,7 @@ import dev.drover.model.effect.NodeConfig;
 import dev.drover.model.kind.Durations;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRollout.Phase;
+import dev.drover.model.kind.PoolRolloutSpec;
 import dev.drover.model.kind.RolloutPolicy;
 import dev.drover.model.load.Loader;
 import dev.drover.model.load.MemoryTree;
@@ -93,7 +94,7 @@ final class Scene {
         PoolRollout.Request request = gate().request(config, history(), now);
         history().held().ifPresent(held -> withdraw());
         rollouts.add(PoolRollout.requested(
-                PoolRollout.Spec.of("worker", history().nextSequence(), "c1", null, config, false), request));
+                PoolRolloutSpec.of("worker", history().nextSequence(), "c1", null, config, false), request));
         return this;
     }
 

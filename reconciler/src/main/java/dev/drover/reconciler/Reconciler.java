@@ -1,9 +1,5 @@
 package dev.drover.reconciler;
 
-import dev.drover.reconciler.forge.review.BudgetAwarePlanner;
-import java.util.List;
-import dev.drover.reconciler.task.WorkloadProbe;
-
 import dev.drover.kube.KubeApi;
 import dev.drover.model.EngineKind;
 import dev.drover.reconciler.activity.ActivityRecorder;
@@ -13,6 +9,7 @@ import dev.drover.reconciler.engine.Engine;
 import dev.drover.reconciler.engine.builtin.BuiltinEngine;
 import dev.drover.reconciler.engine.openshift.OpenShiftEngine;
 import dev.drover.reconciler.forge.ForgeService;
+import dev.drover.reconciler.forge.review.BudgetAwarePlanner;
 import dev.drover.reconciler.forge.review.PlannerProcess;
 import dev.drover.reconciler.kube.cache.ClusterCache;
 import dev.drover.reconciler.kube.client.EngineDetection;
@@ -22,6 +19,7 @@ import dev.drover.reconciler.notify.Notifier;
 import dev.drover.reconciler.run.ReconcileLoop;
 import dev.drover.reconciler.source.Source;
 import dev.drover.reconciler.task.TaskHandlers;
+import dev.drover.reconciler.task.WorkloadProbe;
 import dev.drover.reconciler.web.WebServer;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
@@ -29,6 +27,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -150,11 +149,15 @@ public final class Reconciler implements AutoCloseable {
                 ForgeService forge = new ForgeService(
                         source,
                         () -> Optional.of(cache.snapshot()).filter(unused -> term.valid()),
-                        new BudgetAwarePlanner(new PlannerProcess(
-                                PlannerMain.class,
-                                kind,
-                                folder.resolve("reviews"),
-                                PlannerProcess.ResourceLimits.DEFAULT), () -> kind == EngineKind.BUILTIN ? new WorkloadProbe(api).blockedNodes(true) : List.of()),
+                        new BudgetAwarePlanner(
+                                new PlannerProcess(
+                                        PlannerMain.class,
+                                        kind,
+                                        folder.resolve("reviews"),
+                                        PlannerProcess.ResourceLimits.DEFAULT),
+                                () -> kind == EngineKind.BUILTIN
+                                        ? new WorkloadProbe(api).blockedNodes(true)
+                                        : List.of()),
                         folder,
                         options.clock(),
                         loop::wake)) {

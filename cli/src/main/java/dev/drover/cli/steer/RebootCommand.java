@@ -4,6 +4,7 @@ import dev.drover.cli.Refusal;
 import dev.drover.cli.status.Lookup;
 import dev.drover.model.EngineKind;
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutSpec;
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.policy.History;
 import dev.drover.reconciler.overview.Overview;
@@ -98,7 +99,7 @@ public final class RebootCommand extends PoolCommand {
                         .orElse(0)
                 + 1;
         PoolRollout record = PoolRollout.requested(
-                PoolRollout.Spec.ofReboot(pool, sequence, current.spec().to(), reboot, 0)
+                PoolRolloutSpec.ofReboot(pool, sequence, current.spec().to(), reboot, 0)
                         .approved(new PoolRollout.Decision(caller.user(), caller.now(), "")),
                 new PoolRollout.Request(caller.now(), caller.now(), false));
         String what = reboot.nodes().isEmpty() ? "pool " + pool : String.join(", ", reboot.nodes());

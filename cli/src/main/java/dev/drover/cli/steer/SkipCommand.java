@@ -39,7 +39,8 @@ public final class SkipCommand extends NodeCommand {
         if (phase instanceof NodePhase.Failed) {
             return "It goes back into service although it has failed. If other nodes are left, its rollout goes on with drover retry. ";
         }
-        if (phase instanceof NodePhase.Updating && node.goal().filter(goal -> goal.disruption().drains()).isPresent()) {
+        if (phase instanceof NodePhase.Updating
+                && node.goal().filter(goal -> goal.disruption().drains()).isPresent()) {
             return node.isDrained()
                     ? "It is drained already, so its update goes on, but no rollout waits for it. "
                     : "Its drain is called off. ";

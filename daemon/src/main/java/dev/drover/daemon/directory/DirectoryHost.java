@@ -112,7 +112,7 @@ public final class DirectoryHost implements Host {
     public void boot() {
         try {
             simulated.log("boot");
- empty("/run");
+            empty("/run");
             os.boot();
             units.boot();
             simulated.write(BOOT_ID, List.of(UUID.randomUUID().toString()));
@@ -124,8 +124,10 @@ public final class DirectoryHost implements Host {
     private void empty(String directory) throws IOException {
         for (String name : disk.list(directory)) {
             String path = directory + "/" + name;
- if (disk.read(path).orElse(null) instanceof PathEntry.Directory) { empty(path); }
- disk.remove(path);
+            if (disk.read(path).orElse(null) instanceof PathEntry.Directory) {
+                empty(path);
+            }
+            disk.remove(path);
         }
     }
 

@@ -1,15 +1,15 @@
 package dev.drover.daemon.journal;
 
-import dev.drover.model.effect.Content;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.drover.daemon.host.Host;
 import dev.drover.daemon.host.HostDisk;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import java.util.List;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.drover.model.effect.Content;
 import dev.drover.model.effect.Owner;
 import dev.drover.model.effect.PathEntry;
+import java.io.IOException;
+import java.util.List;
 
 /**
  * What the daemon remembers of its reboots, so that none is repeated. It is kept beside the journal.
@@ -19,10 +19,13 @@ import dev.drover.model.effect.PathEntry;
  * @param survivors those that did, and have not gone since
  * @param signalled when the host last rebooted with a signal raised, in seconds since the epoch, oldest first
  */
-public record RebootLog(int version, String lastAttempt, boolean surveyed, List<String> survivors, List<Long> signalled) {
+public record RebootLog(
+        int version, String lastAttempt, boolean surveyed, List<String> survivors, List<Long> signalled) {
     private static final int VERSION = 1;
     private static final String FILE = Host.STATE_DIRECTORY + "/reboots.json";
-    private static final ObjectMapper MAPPER = JsonMapper.builder().enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES).build();
+    private static final ObjectMapper MAPPER = JsonMapper.builder()
+            .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
+            .build();
 
     public static final RebootLog EMPTY = new RebootLog(VERSION, "", true, List.of(), List.of());
 
@@ -39,7 +42,9 @@ public record RebootLog(int version, String lastAttempt, boolean surveyed, List<
     }
 
     public RebootLog rebootedIn(Attempt attempt) {
-        return attempt.id().equals(lastAttempt) ? this : new RebootLog(VERSION, attempt.id(), false, survivors, signalled);
+        return attempt.id().equals(lastAttempt)
+                ? this
+                : new RebootLog(VERSION, attempt.id(), false, survivors, signalled);
     }
 
     public RebootLog surveyed(List<String> nowSurvivors, List<Long> nowSignalled) {

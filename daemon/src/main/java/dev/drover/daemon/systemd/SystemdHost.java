@@ -164,7 +164,9 @@ public final class SystemdHost implements Host {
         if (!standalone && !disk.exists("/usr/bin/dnf")) {
             return false;
         }
-        HostCommand question = standalone ? HostCommand.quick("needs-restarting", "-r") : HostCommand.quick("dnf", "needs-restarting", "-r");
+        HostCommand question = standalone
+                ? HostCommand.quick("needs-restarting", "-r")
+                : HostCommand.quick("dnf", "needs-restarting", "-r");
         CommandRunner.Result result = commands.attempt(question);
         boolean required = result.status() == 1 && result.output().contains("Reboot is required");
         if (!required && !result.succeeded()) {

@@ -1,27 +1,27 @@
 package dev.drover.daemon.update;
 
-import java.util.ArrayList;
-import java.time.Clock;
 import dev.drover.daemon.cluster.Cluster;
-import java.time.Duration;
+import dev.drover.daemon.cluster.ObservedNode;
 import dev.drover.daemon.host.Host;
-import java.io.IOException;
-import java.time.Instant;
+import dev.drover.daemon.journal.RebootLog;
+import dev.drover.daemon.journal.Update;
 import dev.drover.model.kind.KubeEvent;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
+import dev.drover.model.kind.RebootSignals;
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.model.node.NodeGoal;
-import org.jspecify.annotations.Nullable;
-import dev.drover.daemon.cluster.ObservedNode;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import dev.drover.daemon.journal.RebootLog;
-import dev.drover.model.node.RebootSignals;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import dev.drover.daemon.journal.Update;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Tells the cluster when the host last rebooted and whether it asks for a reboot, and decides whether one that the
@@ -66,10 +66,14 @@ final class RebootTracker {
             return Optional.empty();
         }
         if (reboot.unlessSince().isPresent()) {
-            return Optional.of(reboot.reason()).filter(reason -> NodeGoal.number(log().lastAttempt()).orElse(0) < reboot.unlessSince().getAsLong());
+            return Optional.of(reboot.reason())
+                    .filter(reason -> NodeGoal.number(log().lastAttempt()).orElse(0)
+                            < reboot.unlessSince().getAsLong());
         }
         List<String> asking = signals(node).asking();
-        return asking.isEmpty() ? Optional.empty() : Optional.of("the host asks for it through " + String.join(" and ", asking));
+        return asking.isEmpty()
+                ? Optional.empty()
+                : Optional.of("the host asks for it through " + String.join(" and ", asking));
     }
 
     /** It goes before the attempt's outcome, or the controller would ask again. Empty if the node has changed meanwhile. */
@@ -91,7 +95,9 @@ final class RebootTracker {
     private Signals signals(ObservedNode node) throws IOException {
         List<String> ignored = new ArrayList<>();
         List<String> raised = raised(RebootSignals.parse(node.get(NodeAnnotations.REBOOT_WHEN)), ignored);
-        survey(raised, RebootSignals.parse(node.get(NodeAnnotations.REBOOT_REQUIRED)).names());
+        survey(
+                raised,
+                RebootSignals.parse(node.get(NodeAnnotations.REBOOT_REQUIRED)).names());
         List<String> asking = new ArrayList<>();
         for (String signal : raised) {
             if (log().survivors().contains(signal)) {
@@ -111,7 +117,9 @@ final class RebootTracker {
         List<String> answered = before.surveyed() ? List.of() : reported;
         long now = clock.instant().getEpochSecond();
         remember(before.surveyed(
-                raised.stream().filter(signal -> before.survivors().contains(signal) || answered.contains(signal)).toList(),
+                raised.stream()
+                        .filter(signal -> before.survivors().contains(signal) || answered.contains(signal))
+                        .toList(),
                 Stream.concat(before.signalled().stream(), answered.isEmpty() ? Stream.empty() : Stream.of(now))
                         .filter(time -> now - time < Duration.ofDays(1).toSeconds())
                         .toList()));
@@ -136,12 +144,15 @@ final class RebootTracker {
     private Answer askCommand() throws IOException {
         String boot = host.bootId();
         Instant now = clock.instant();
-        if (command == null || !command.bootId().equals(boot) || now.isAfter(command.at().plus(COMMAND_INTERVAL))) {
+        if (command == null
+                || !command.bootId().equals(boot)
+                || now.isAfter(command.at().plus(COMMAND_INTERVAL))) {
             try {
                 command = new Answer(boot, now, host.needsRestarting(), Optional.empty());
             } catch (IOException e) {
                 boolean raised = log().survivors().contains(RebootSignals.COMMAND);
-                command = new Answer(boot, now, raised, Optional.of("cannot ask " + RebootSignals.COMMAND + ": " + e.getMessage()));
+                command = new Answer(
+                        boot, now, raised, Optional.of("cannot ask " + RebootSignals.COMMAND + ": " + e.getMessage()));
             }
         }
         return command;

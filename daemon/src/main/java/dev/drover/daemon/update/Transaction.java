@@ -316,7 +316,9 @@ final class Transaction {
         }
         String reason = NodeReporter.clip(update.failure()
                 .map(cause -> "Rebooting to undo " + update.attempt().config() + ": " + cause)
-                .orElse((update.plan().onlyReboots() ? "Rebooting: " : "Rebooting to apply " + update.attempt().config() + ": ")
+                .orElse((update.plan().onlyReboots()
+                                ? "Rebooting: "
+                                : "Rebooting to apply " + update.attempt().config() + ": ")
                         + update.plan().cause()));
         if (!announced) {
             announce(reason, confirmation.caveat(update));
@@ -439,7 +441,7 @@ final class Transaction {
         Settings unmet = toVerify(update, update.mayBeInForce() ? journal.managed() : Settings.NONE)
                 .unmetOn(host);
         String restored = update.plan().onlyReboots() ? "its config is unchanged" : "the previous config is restored";
- String result = unmet.isEmpty() ? restored : "not restored: " + unmet.summary();
+        String result = unmet.isEmpty() ? restored : "not restored: " + unmet.summary();
         return end(journal.undone(update.withFurtherFailure(result), unmet.isEmpty()));
     }
 
@@ -476,7 +478,10 @@ final class Transaction {
     }
 
     private StepResult undo(Update update, @Nullable String cause) throws IOException {
-        String failure = NodeReporter.clip((update.plan().onlyReboots() ? "on rebooting, " : "cannot apply " + update.attempt().config() + ": ") + SecretWords.hide(cause, store.load()));
+        String failure = NodeReporter.clip((update.plan().onlyReboots()
+                        ? "on rebooting, "
+                        : "cannot apply " + update.attempt().config() + ": ")
+                + SecretWords.hide(cause, store.load()));
         LOG.warn("Undoing: {}", failure);
         Update undoing = update.undo(failure, host.bootId());
         return end(store.load()

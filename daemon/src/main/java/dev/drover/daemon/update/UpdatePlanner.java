@@ -1,7 +1,5 @@
 package dev.drover.daemon.update;
 
-import java.util.Optional;
-
 import dev.drover.daemon.host.Host;
 import dev.drover.daemon.journal.AppliedConfig;
 import dev.drover.daemon.journal.Journal;
@@ -22,6 +20,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -38,7 +37,7 @@ final class UpdatePlanner {
     private final Journal journal;
     private final NodeConfig from;
     private final PlannedDisk today;
- private final Optional<String> reasonToReboot;
+    private final Optional<String> reasonToReboot;
 
     UpdatePlanner(Host host, Journal stored) throws IOException {
         this(host, stored, Optional.empty());

@@ -50,7 +50,7 @@ public final class Updater {
     private final NodeReporter reporter;
     private final DriftMonitor drift;
     private final Transaction transaction;
- private final RebootTracker reboots;
+    private final RebootTracker reboots;
     private String lastFault = "";
     private boolean hasRereadConfig;
 
@@ -58,7 +58,8 @@ public final class Updater {
         this.cluster = cluster;
         this.host = host;
         this.store = new JournalStore(host.disk());
-        this.reporter = new NodeReporter(cluster); this.reboots = new RebootTracker(cluster, host, clock);
+        this.reporter = new NodeReporter(cluster);
+        this.reboots = new RebootTracker(cluster, host, clock);
         this.drift = new DriftMonitor(cluster, host, clock);
         this.transaction = new Transaction(cluster, host, store, drift, clock);
     }
@@ -68,9 +69,9 @@ public final class Updater {
         try {
             Journal journal = store.load();
             if (journal.update().isPresent()) {
- reboots.noteReboot(journal.update().get());
- denyBeingDone(journal, journal.update().get().attempt());
- }
+                reboots.noteReboot(journal.update().get());
+                denyBeingDone(journal, journal.update().get().attempt());
+            }
             result = journal.update().isPresent()
                     ? transaction.advance(journal.update().get())
                     : follow(journal);
@@ -111,7 +112,7 @@ public final class Updater {
         Optional<AttemptOutcome> outcome = journal.outcomeOf(attempt);
         if (outcome.isPresent()) {
             Optional<ObservedNode> told = reboots.report(node);
- return told.isPresent() ? reporter.outcome(told.get(), journal, outcome.get()) : StepResult.ADVANCED;
+            return told.isPresent() ? reporter.outcome(told.get(), journal, outcome.get()) : StepResult.ADVANCED;
         }
         if (isDue(node, journal)) {
             return planAttempt(node, journal, attempt);

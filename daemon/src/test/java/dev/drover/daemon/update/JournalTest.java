@@ -133,7 +133,8 @@ class JournalTest {
 
         assertThat(node.host.disk().read("/var/lib/drover"))
                 .contains(new PathEntry.Directory("/var/lib/drover", 0700, Owner.ROOT));
-        assertThat(node.host.disk().list("/var/lib/drover")).containsExactly("contents", "journal.json", "reboots.json");
+        assertThat(node.host.disk().list("/var/lib/drover"))
+                .containsExactly("contents", "journal.json", "reboots.json");
         assertThat(node.host.disk().list("/var/lib/drover/contents"))
                 .containsExactly(Content.of("second").sha256());
     }

@@ -1,15 +1,15 @@
 package dev.drover.daemon.update;
 
-import dev.drover.model.change.Disruption;
-import java.time.Duration;
-import dev.drover.daemon.directory.Faults;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import dev.drover.model.node.NodeAnnotations;
+import static dev.drover.daemon.update.Configs.config;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.drover.daemon.update.Configs.config;
+import dev.drover.daemon.directory.Faults;
+import dev.drover.model.change.Disruption;
+import dev.drover.model.node.NodeAnnotations;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -54,7 +54,8 @@ class RebootTest {
         assertThat(node.cluster.history.stream().skip(before))
                 .filteredOn(seen -> seen.get(NodeAnnotations.DESIRED_DRAIN).startsWith(NodeAnnotations.UNCORDON_PREFIX))
                 .isNotEmpty()
-                .allMatch(seen -> seen.is(NodeAnnotations.REBOOT_REQUIRED, "") && seen.is(NodeAnnotations.REBOOTED, "t2"));
+                .allMatch(seen ->
+                        seen.is(NodeAnnotations.REBOOT_REQUIRED, "") && seen.is(NodeAnnotations.REBOOTED, "t2"));
     }
 
     @Test
@@ -73,7 +74,9 @@ class RebootTest {
         assertThat(askForReboot().host.reboots()).isOne();
         assertThat(said(NodeAnnotations.REBOOT_REQUIRED)).isEmpty();
         assertThat(said(NodeAnnotations.REBOOT_IGNORED)).isEqualTo(LASTING + " still asks for a reboot after one");
-        assertThat(node.cluster.events).filteredOn(event -> event.reason().equals("RebootSignalIgnored")).hasSize(1);
+        assertThat(node.cluster.events)
+                .filteredOn(event -> event.reason().equals("RebootSignalIgnored"))
+                .hasSize(1);
 
         node.host.disk().remove(LASTING);
         node.settle();
@@ -109,7 +112,17 @@ class RebootTest {
     void aRequestThatAnEarlierRebootHasMetCausesNone() {
         for (String attempt : List.of("2000", "3000")) {
             node.cluster.target("a", Disruption.REBOOT);
-            node.cluster.set(Map.of(NodeAnnotations.ATTEMPT, attempt, NodeAnnotations.STATE, "Working", NodeAnnotations.REBOOT, "ada asked", NodeAnnotations.REBOOT_UNLESS_SINCE, "1000", NodeAnnotations.REBOOTED, ""));
+            node.cluster.set(Map.of(
+                    NodeAnnotations.ATTEMPT,
+                    attempt,
+                    NodeAnnotations.STATE,
+                    "Working",
+                    NodeAnnotations.REBOOT,
+                    "ada asked",
+                    NodeAnnotations.REBOOT_UNLESS_SINCE,
+                    "1000",
+                    NodeAnnotations.REBOOTED,
+                    ""));
             node.run();
             node.cluster.set(Map.of(NodeAnnotations.LAST_APPLIED_DRAIN, said(NodeAnnotations.DESIRED_DRAIN)));
             node.settle();

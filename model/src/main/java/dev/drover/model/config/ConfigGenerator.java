@@ -1,6 +1,7 @@
 package dev.drover.model.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.model.kind.LabelSelector;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;

@@ -1,5 +1,6 @@
 package dev.drover.model.config;
 
+import dev.drover.model.kind.LabelSelector;
 import dev.drover.model.kind.MaxUnavailable;
 import java.util.Collection;
 import java.util.List;

@@ -39,7 +39,7 @@ public record ChangeSummary(String author, String subject, List<Item> items, int
     }
 
     /** What is known of a rollout. One that only reboots has whoever asked for it as its author. */
-    public static ChangeSummary of(PoolRollout.Spec rollout) {
+    public static ChangeSummary of(PoolRolloutSpec rollout) {
         PoolRollout.Reboot reboot = rollout.reboot();
         if (reboot != null) {
             return new ChangeSummary(reboot.by(), "Reboot: " + reboot.reason(), List.of(), 0);

@@ -1,8 +1,6 @@
 package dev.drover.model.kind;
 
 import dev.drover.model.change.Disruption;
-import dev.drover.model.config.LabelSelector;
-import dev.drover.model.node.RebootSignals;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;

@@ -81,7 +81,7 @@ public final class NodeAnnotations {
     public static final String HOOKS = DROVER + "hooks";
     /** Which hook failed after the update. The node keeps its new config and its cordon. */
     public static final String HOOK_FAILED = DROVER + "hook-failed";
-    /** The {@link RebootSignals} that the daemon is to watch. */
+    /** The signals of {@code rebootWhen} that the daemon is to watch. */
     public static final String REBOOT_WHEN = DROVER + "reboot-when";
 
     // Written by the daemon.

@@ -1,10 +1,10 @@
 package dev.drover.model.parse;
 
 import dev.drover.model.config.ConfigGenerator;
-import dev.drover.model.config.LabelSelector;
 import dev.drover.model.config.Manifest;
 import dev.drover.model.config.Pool;
 import dev.drover.model.config.UnappliedKind;
+import dev.drover.model.kind.LabelSelector;
 import dev.drover.model.text.Spelling;
 import dev.drover.model.text.Text;
 import dev.drover.model.yaml.Field;

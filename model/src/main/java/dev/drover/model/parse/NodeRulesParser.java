@@ -4,10 +4,10 @@ import static dev.drover.model.parse.PolicyValues.duration;
 import static dev.drover.model.parse.PolicyValues.each;
 import static dev.drover.model.parse.PolicyValues.rule;
 
-import dev.drover.model.config.LabelSelector;
 import dev.drover.model.kind.Hook;
+import dev.drover.model.kind.LabelSelector;
+import dev.drover.model.kind.RebootSignals;
 import dev.drover.model.kind.RolloutPolicy;
-import dev.drover.model.node.RebootSignals;
 import dev.drover.model.text.Text;
 import dev.drover.model.yaml.Field;
 import java.time.Duration;

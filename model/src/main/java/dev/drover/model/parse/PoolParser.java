@@ -2,10 +2,10 @@ package dev.drover.model.parse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.EngineKind;
-import dev.drover.model.config.LabelSelector;
 import dev.drover.model.config.MachineConfig;
 import dev.drover.model.config.Manifest;
 import dev.drover.model.config.Pool;
+import dev.drover.model.kind.LabelSelector;
 import dev.drover.model.kind.MaxUnavailable;
 import dev.drover.model.text.Text;
 import dev.drover.model.yaml.Field;

@@ -4,6 +4,7 @@ import dev.drover.model.change.Disruption;
 import dev.drover.model.kind.ChangeSummary;
 import dev.drover.model.kind.CommitReport;
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutSpec;
 import dev.drover.model.text.Text;
 import java.time.Instant;
 import java.util.List;
@@ -33,7 +34,7 @@ public record Cause(
     private static final int LONGEST = 160;
 
     static Cause of(PoolRollout rollout) {
-        PoolRollout.Spec spec = rollout.spec();
+        PoolRolloutSpec spec = rollout.spec();
         ChangeSummary summary = ChangeSummary.of(spec);
         return new Cause(
                 rollout.name(),

@@ -3,6 +3,8 @@ package dev.drover.reconciler.activity;
 import dev.drover.model.kind.CommitReport;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRollout.Phase;
+import dev.drover.model.kind.PoolRolloutSpec;
+import dev.drover.model.kind.PoolRolloutStatus;
 import dev.drover.model.kind.StatusLine;
 import dev.drover.model.text.Text;
 import dev.drover.policy.Rule;
@@ -40,8 +42,8 @@ final class RolloutActivity {
     private RolloutActivity() {}
 
     static List<Activity> of(PoolRollout rollout, Instant now) {
-        PoolRollout.Spec spec = rollout.spec();
-        PoolRollout.Status status = rollout.status();
+        PoolRolloutSpec spec = rollout.spec();
+        PoolRolloutStatus status = rollout.status();
         Cause cause = Cause.of(rollout);
         // One that records what a pool had before Drover, or that has no node, is nothing that happened.
         boolean movesNodes =
@@ -75,7 +77,7 @@ final class RolloutActivity {
     }
 
     private static Activity failure(PoolRollout rollout, Cause cause, Instant now) {
-        PoolRollout.Status status = rollout.status();
+        PoolRolloutStatus status = rollout.status();
         Instant ended = status.phase() == Phase.FAILED ? status.finishedAt() : null;
         String occasion = ended == null ? status.reason() + " " + rollout.spec().retries() : ended.toString();
         return Activity.of(
@@ -88,8 +90,8 @@ final class RolloutActivity {
     }
 
     private static Optional<Activity> hold(PoolRollout rollout, Cause cause, Instant now) {
-        PoolRollout.Spec spec = rollout.spec();
-        PoolRollout.Status status = rollout.status();
+        PoolRolloutSpec spec = rollout.spec();
+        PoolRolloutStatus status = rollout.status();
         if (status.reason().isEmpty() || ROUTINE_HOLDS.contains(status.reason())) {
             return Optional.empty();
         }

@@ -1,6 +1,6 @@
 package dev.drover.reconciler.engine;
 
-import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutStatus;
 
 /**
  * Why a rollout cannot go on.
@@ -14,7 +14,7 @@ public record Failure(String reason, String message, String advice) {
     public static final String HOOK_FAILED = "HookFailed";
 
     /** The status with this as its reason. */
-    public PoolRollout.Status explain(PoolRollout.Status status) {
+    public PoolRolloutStatus explain(PoolRolloutStatus status) {
         return status.explained(reason, message, advice, null);
     }
 

@@ -2,6 +2,7 @@ package dev.drover.reconciler.engine;
 
 import dev.drover.model.config.Pool;
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutStatus;
 import dev.drover.policy.History;
 import dev.drover.policy.PoolPolicy;
 import dev.drover.reconciler.effect.Task;
@@ -35,7 +36,7 @@ public interface RolloutSemantics {
     boolean isExplainedBy(PoolRollout recorded, PoolObservation observed);
 
     /** The status with which the target that a pool already has goes on record. */
-    PoolRollout.Status adopted(PoolRollout.Status progressing, PoolObservation observed, Instant now);
+    PoolRolloutStatus adopted(PoolRolloutStatus progressing, PoolObservation observed, Instant now);
 
     /** True where a failure ends with its cause, and false where it halts the pool until a retry or a new target. */
     boolean recoversByItself();

@@ -1,11 +1,9 @@
 package dev.drover.reconciler.forge;
 
-import dev.drover.reconciler.forge.review.ReviewPlanner;
-
 import dev.drover.model.kind.ConfigRepository;
 import dev.drover.reconciler.effect.Task;
 import dev.drover.reconciler.forge.client.Forges;
-import dev.drover.reconciler.forge.review.PlannerProcess;
+import dev.drover.reconciler.forge.review.ReviewPlanner;
 import dev.drover.reconciler.forge.review.Reviewer;
 import dev.drover.reconciler.source.RepeatingJob;
 import dev.drover.reconciler.source.Source;

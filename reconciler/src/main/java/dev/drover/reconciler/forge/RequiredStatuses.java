@@ -99,13 +99,20 @@ final class RequiredStatuses {
         Duration delay = key.task().greenFor();
         Optional<String> green = key.forge().firstGreen(context, commits, Optional.empty());
         if (green.isEmpty()) {
- firstSeenGreen.remove(context);
+            firstSeenGreen.remove(context);
             return new Task.Result(false, "not green on " + range);
         }
         String where = "green on " + Commits.abbreviate(green.get());
-        Sighting first = firstSeenGreen.merge(context, new Sighting(green.get(), clock.instant()), (old, now) -> commits.contains(old.commit()) ? old : now);
+        Sighting first = firstSeenGreen.merge(
+                context,
+                new Sighting(green.get(), clock.instant()),
+                (old, now) -> commits.contains(old.commit()) ? old : now);
         Instant by = clock.instant().minus(delay);
-        return delay.isZero() || !first.at().isAfter(by) || key.forge().firstGreen(context, commits, Optional.of(by)).isPresent()
+        return delay.isZero()
+                        || !first.at().isAfter(by)
+                        || key.forge()
+                                .firstGreen(context, commits, Optional.of(by))
+                                .isPresent()
                 ? new Task.Result(true, where)
                 : new Task.Result(false, where + ", but not yet for " + Durations.format(delay));
     }

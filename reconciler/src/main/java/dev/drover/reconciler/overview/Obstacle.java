@@ -2,6 +2,7 @@ package dev.drover.reconciler.overview;
 
 import dev.drover.model.kind.Condition;
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutStatus;
 import dev.drover.policy.Rule;
 import dev.drover.reconciler.state.LivePool;
 import dev.drover.reconciler.state.Pause;
@@ -74,7 +75,7 @@ public record Obstacle(
     }
 
     private static Stream<Obstacle> of(PoolRollout rollout) {
-        PoolRollout.Status status = rollout.status();
+        PoolRolloutStatus status = rollout.status();
         return Stream.concat(
                 Stream.of(new Obstacle(
                         status.reportsFailure() || Rule.denies(status.reason()),

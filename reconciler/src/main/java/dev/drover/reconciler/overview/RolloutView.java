@@ -3,6 +3,8 @@ package dev.drover.reconciler.overview;
 import dev.drover.model.change.Disruption;
 import dev.drover.model.kind.ChangeSummary;
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutSpec;
+import dev.drover.model.kind.PoolRolloutStatus;
 import dev.drover.policy.Rule;
 import java.time.Duration;
 import java.time.Instant;
@@ -50,8 +52,8 @@ public record RolloutView(
         PoolRollout.@Nullable ExpediteAnswer expediteAnswer) {
 
     static RolloutView of(PoolRollout rollout) {
-        PoolRollout.Spec spec = rollout.spec();
-        PoolRollout.Status status = rollout.status();
+        PoolRolloutSpec spec = rollout.spec();
+        PoolRolloutStatus status = rollout.status();
         ChangeSummary summary = ChangeSummary.of(spec);
         return new RolloutView(
                 rollout.name(),

@@ -1,12 +1,11 @@
 package dev.drover.reconciler.plan;
 
-import dev.drover.model.node.Safeguards;
-
 import dev.drover.model.config.Pool;
 import dev.drover.model.config.Repository;
 import dev.drover.model.kind.Durations;
 import dev.drover.model.kind.MaxUnavailable;
 import dev.drover.model.kind.RolloutPolicy;
+import dev.drover.model.node.Safeguards;
 import dev.drover.model.text.Text;
 import dev.drover.policy.PoolPolicy;
 import java.time.Duration;
@@ -45,7 +44,8 @@ final class PolicyLoosenings {
             PolicyLoosenings loosenings = new PolicyLoosenings(
                     PoolPolicy.of(pool, base.policies()), PoolPolicy.of(pool, proposed.policies()));
             loosenings.compareLimits();
-            loosenings.compareHolds(now); loosenings.compareNodeRules();
+            loosenings.compareHolds(now);
+            loosenings.compareNodeRules();
             if (poolsBefore.containsKey(pool) && poolsAfter.containsKey(pool)) {
                 loosenings.pool(poolsBefore.get(pool), poolsAfter.get(pool));
             }
@@ -104,8 +104,10 @@ final class PolicyLoosenings {
                 all(policy -> policy.after().stream().filter(other -> !other.equals(before.pool()))),
                 old -> "the wait for pool " + old + " is removed");
         removed(PoolPolicy::healthChecks, old -> "the health check " + old.name() + " is changed or removed");
-        before.requiredStatuses().stream().filter(after.requiredStatuses()::contains)
-                .forEach(status -> shorter("promotionDelay", before.promotionDelay(status), after.promotionDelay(status)));
+        before.requiredStatuses().stream()
+                .filter(after.requiredStatuses()::contains)
+                .forEach(status ->
+                        shorter("promotionDelay", before.promotionDelay(status), after.promotionDelay(status)));
         if (after.calendarBinds().compareTo(before.calendarBinds()) > 0) {
             found.add("calendarBinds rises from " + before.calendarBinds() + " to " + after.calendarBinds());
         }
@@ -119,18 +121,24 @@ final class PolicyLoosenings {
     private void compareNodeRules() {
         Safeguards old = before.safeguards();
         Safeguards now = after.safeguards();
-        if (!old.confirmWithin().isZero() && (now.confirmWithin().isZero() || now.confirmWithin().compareTo(old.confirmWithin()) > 0)) {
+        if (!old.confirmWithin().isZero()
+                && (now.confirmWithin().isZero() || now.confirmWithin().compareTo(old.confirmWithin()) > 0)) {
             found.add("the confirmWithin of " + Durations.format(old.confirmWithin()) + " is raised or switched off");
         }
         shorter("verify.stableFor", old.stableFor(), now.stableFor());
-        now.ignoreUnits().stream().filter(unit -> !old.ignoreUnits().contains(unit)).forEach(unit -> found.add("a failure of " + unit + " is ignored"));
+        now.ignoreUnits().stream()
+                .filter(unit -> !old.ignoreUnits().contains(unit))
+                .forEach(unit -> found.add("a failure of " + unit + " is ignored"));
         removed(PoolPolicy::topologyKeys, key -> "the topology of " + key + " is removed");
         removed(PoolPolicy::hooks, hook -> "the hook " + hook.name() + " is changed or removed");
         removed(policy -> policy.drainRules().waitFor(), selector -> "drain.waitFor is changed or removed");
         if (!before.drainRules().force() && after.drainRules().force()) {
             found.add("pods with no controller are evicted");
         }
-        relaxed(policy -> policy.rampFrom().stream().boxed().toList(), (first, later) -> later <= first, first -> "the ramp is weakened or removed");
+        relaxed(
+                policy -> policy.rampFrom().stream().boxed().toList(),
+                (first, later) -> later <= first,
+                first -> "the ramp is weakened or removed");
     }
 
     private void pool(Pool old, Pool now) {

@@ -8,6 +8,8 @@ import dev.drover.model.change.DisruptionPolicy;
 import dev.drover.model.config.MachineConfig;
 import dev.drover.model.kind.ConfigRepository;
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutSpec;
+import dev.drover.model.kind.PoolRolloutStatus;
 import dev.drover.model.kind.RolloutPolicy;
 import dev.drover.model.load.Manifests;
 import dev.drover.model.node.NodeAnnotations;
@@ -89,8 +91,8 @@ public final class Decoder {
     public static PoolRollout rollout(JsonNode json) {
         return new PoolRollout(
                 json.path("metadata").path("resourceVersion").asText(),
-                Records.read(json.path("spec"), PoolRollout.Spec.class),
-                Records.read(json.path("status"), PoolRollout.Status.class));
+                Records.read(json.path("spec"), PoolRolloutSpec.class),
+                Records.read(json.path("status"), PoolRolloutStatus.class));
     }
 
     public static ConfigRepository repository(JsonNode json) {

@@ -3,6 +3,7 @@ package dev.drover.reconciler.state;
 import dev.drover.model.change.Disruption;
 import dev.drover.model.kind.MaxUnavailable;
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutStatus;
 import dev.drover.policy.History;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,7 +21,7 @@ public final class DurationEstimate {
             History history, MaxUnavailable batch, Disruption disruption, int outdated, int poolSize) {
         List<Duration> past = new ArrayList<>();
         for (PoolRollout rollout : history.rollouts()) {
-            PoolRollout.Status status = rollout.status();
+            PoolRolloutStatus status = rollout.status();
             int nodes = status.progress().nodes();
             if (status.phase() == PoolRollout.Phase.SUCCEEDED
                     && status.startedAt() != null

@@ -1,7 +1,7 @@
 package dev.drover.reconciler.task;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.drover.model.config.LabelSelector;
+import dev.drover.model.kind.LabelSelector;
 import dev.drover.reconciler.state.DisruptionBudget;
 import java.util.List;
 import java.util.Optional;

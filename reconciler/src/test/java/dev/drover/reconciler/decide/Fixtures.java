@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.change.Disruption;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRollout.Phase;
+import dev.drover.model.kind.PoolRolloutSpec;
+import dev.drover.model.kind.PoolRolloutStatus;
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.reconciler.effect.Inputs;
 import dev.drover.reconciler.effect.TaskResults;
@@ -107,8 +109,8 @@ public final class Fixtures {
     /** {@code worker-r2}, from commit c2. */
     public static PoolRollout rollout(Phase phase) {
         PoolRollout held = PoolRollout.requested(
-                PoolRollout.Spec.of("worker", 2, "c2", OLD, NEW, false), new PoolRollout.Request(NOW, NOW, false));
-        PoolRollout.Status admitted =
+                PoolRolloutSpec.of("worker", 2, "c2", OLD, NEW, false), new PoolRollout.Request(NOW, NOW, false));
+        PoolRolloutStatus admitted =
                 held.status().assessed(Disruption.REBOOT, List.of()).progressing(NOW, 0);
         return switch (phase) {
             case HELD -> held;

@@ -1,7 +1,4 @@
 package dev.drover.reconciler.forge;
-import java.util.concurrent.Callable;
-
-import java.util.function.Supplier;
 
 import static dev.drover.model.kind.CommitReport.State.PENDING;
 import static dev.drover.model.kind.CommitReport.State.SUCCESS;
@@ -25,6 +22,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.eclipse.jgit.lib.ObjectId;
 import org.junit.jupiter.api.BeforeEach;
@@ -136,8 +134,9 @@ class NotesTest {
     void aPromotionDelayCountsFromTheNoteAlsoAcrossARestart() throws Exception {
         Mirror mirror = Mirror.open(folder.resolve("source"));
         mirror.fetch(new Remote(GitUrl.parse(origin.url()), Secret.NONE), "refs/heads/main");
-        Callable<Task.Result> afterRestart = () -> new RequiredStatuses(forges("prod"), new RevisionReader(mirror, EngineKind.BUILTIN), clock)
-                .check(spec, new Task.RequiredStatus("drover/staging", head, Duration.ofHours(24)));
+        Callable<Task.Result> afterRestart =
+                () -> new RequiredStatuses(forges("prod"), new RevisionReader(mirror, EngineKind.BUILTIN), clock)
+                        .check(spec, new Task.RequiredStatus("drover/staging", head, Duration.ofHours(24)));
         green(reporter("staging"), "staging", head);
 
         clock.advance(Duration.ofHours(23));

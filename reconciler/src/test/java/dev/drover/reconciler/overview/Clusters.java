@@ -9,6 +9,8 @@ import dev.drover.model.kind.CommitReport;
 import dev.drover.model.kind.Condition;
 import dev.drover.model.kind.ConfigRepository;
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutSpec;
+import dev.drover.model.kind.PoolRolloutStatus;
 import dev.drover.model.kind.SecretRef;
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.reconciler.state.ClusterState;
@@ -110,8 +112,8 @@ public final class Clusters {
         boolean over = phase != PoolRollout.Phase.HELD && phase != PoolRollout.Phase.PROGRESSING;
         return new PoolRollout(
                 "1",
-                PoolRollout.Spec.of("worker", sequence, SHA, OLD, NEW, false),
-                new PoolRollout.Status(
+                PoolRolloutSpec.of("worker", sequence, SHA, OLD, NEW, false),
+                new PoolRolloutStatus(
                         phase,
                         reason,
                         reason.isEmpty() ? "" : "because of " + reason,

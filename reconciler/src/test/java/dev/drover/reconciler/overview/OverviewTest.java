@@ -13,6 +13,7 @@ import dev.drover.model.EngineKind;
 import dev.drover.model.config.Pool;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRollout.Phase;
+import dev.drover.model.kind.PoolRolloutSpec;
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.reconciler.activity.ActivityLog;
 import dev.drover.reconciler.state.ClusterState;
@@ -52,7 +53,7 @@ class OverviewTest {
     @Test
     void showsAHeldRebootOfAPoolWhoseConfigIsUpToDate() {
         PoolRollout reboot = rollout(1, Phase.HELD, "Window", NOW)
-                .with(PoolRollout.Spec.ofReboot(
+                .with(PoolRolloutSpec.ofReboot(
                         "worker", 1, NEW, new PoolRollout.Reboot("ada", "new kernel", List.of()), 0));
         PoolView pool = Overview.of(
                         cluster(
@@ -154,7 +155,7 @@ class OverviewTest {
     @Test
     void comparesNodesWithThePoolsTargetNotWithDroversNameForIt() {
         PoolRollout done = rollout(1, Phase.SUCCEEDED, "", null);
-        PoolRollout renamed = done.with(PoolRollout.Spec.of("worker", 1, null, null, "rendered-worker-effect", false));
+        PoolRollout renamed = done.with(PoolRolloutSpec.of("worker", 1, null, null, "rendered-worker-effect", false));
 
         PoolView pool = Overview.of(cluster(WORKER, List.of(node("a", NEW)), renamed), EngineKind.OPENSHIFT)
                 .pools()

@@ -292,13 +292,21 @@ class ChangePlannerTest {
         requireStatuses: [a], promotionDelay: 1h         | requireStatuses: [a]      | promotionDelay drops
         """)
     void soItDoesForTheRulesOnSingleNodes(String strict, String loose, String words) {
-        Function<String, Repository> with = fields -> Loader.load(new MemoryTree().file("p.yaml", policy(fields)), "", EngineKind.BUILTIN).value().orElseThrow();
+        Function<String, Repository> with =
+                fields -> Loader.load(new MemoryTree().file("p.yaml", policy(fields)), "", EngineKind.BUILTIN)
+                        .value()
+                        .orElseThrow();
 
-        assertThat(PolicyLoosenings.between(with.apply(strict), with.apply(loose), Instant.EPOCH)).singleElement().asString().contains(words);
-        assertThat(PolicyLoosenings.between(with.apply(loose), with.apply(strict), Instant.EPOCH)).isEmpty();
+        assertThat(PolicyLoosenings.between(with.apply(strict), with.apply(loose), Instant.EPOCH))
+                .singleElement()
+                .asString()
+                .contains(words);
+        assertThat(PolicyLoosenings.between(with.apply(loose), with.apply(strict), Instant.EPOCH))
+                .isEmpty();
     }
 
-    @Test void noFormShowsASecret() {
+    @Test
+    void noFormShowsASecret() {
         Function<String, List<String>> with = secret -> List.of(
                 ignition("storage: {files: ["
                         + entry("/etc/k", "-----BEGIN EC PRIVATE KEY-----\n" + secret + "\n", "") + ", "

@@ -9,6 +9,8 @@ import dev.drover.model.change.Disruption;
 import dev.drover.model.kind.Condition;
 import dev.drover.model.kind.ConfigRepository;
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutSpec;
+import dev.drover.model.kind.PoolRolloutStatus;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
@@ -26,7 +28,7 @@ class DecoderTest {
         Instant at = Instant.parse("2026-01-01T12:00:00.123456789Z");
         PoolRollout rollout = new PoolRollout(
                 "7",
-                new PoolRollout.Spec(
+                new PoolRolloutSpec(
                         "worker",
                         3,
                         "abc",
@@ -42,7 +44,7 @@ class DecoderTest {
                         null,
                         null,
                         null),
-                new PoolRollout.Status(
+                new PoolRolloutStatus(
                         PoolRollout.Phase.HELD,
                         "Settle",
                         "held",

@@ -1,8 +1,8 @@
 package dev.drover.reconciler.task;
 
-import java.time.Instant;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Instant;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -18,6 +18,7 @@ class KuredLocksTest {
         ``  | ``
         """)
     void namesTheNodesWhoseLockHasNotExpired(String nodes, String annotation) {
-        assertThat(String.join(" ", KuredLocks.holders(annotation, Instant.parse("2026-01-01T12:00:00Z")))).isEqualTo(nodes);
+        assertThat(String.join(" ", KuredLocks.holders(annotation, Instant.parse("2026-01-01T12:00:00Z"))))
+                .isEqualTo(nodes);
     }
 }

@@ -15,6 +15,7 @@ import dev.drover.model.change.Disruption;
 import dev.drover.model.kind.ChangeSummary;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRollout.Phase;
+import dev.drover.model.kind.PoolRolloutSpec;
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.reconciler.overview.Clusters;
 import dev.drover.reconciler.state.LivePool;
@@ -183,7 +184,7 @@ class StatusPageTest {
                 List.of(node("worker-0", OLD), node("worker-1", OLD)),
                 rollout(1, Phase.SUCCEEDED, "", null),
                 held,
-                rollout(3, Phase.SUPERSEDED, "", null).with(PoolRollout.Spec.of("infra", 3, SHA, OLD, NEW, false))));
+                rollout(3, Phase.SUPERSEDED, "", null).with(PoolRolloutSpec.of("infra", 3, SHA, OLD, NEW, false))));
         awaitText("0 of 2 updated", "infra-r3");
 
         assertThat(

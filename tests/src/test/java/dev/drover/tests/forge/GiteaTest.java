@@ -1,7 +1,5 @@
 package dev.drover.tests.forge;
 
-import java.time.Duration;
-
 import static dev.drover.tests.harness.World.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,6 +16,7 @@ import dev.drover.tests.harness.Yaml;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;

@@ -1,17 +1,16 @@
 package dev.drover.tests.openshift;
 
-import java.util.List;
-import dev.drover.sandbox.process.Command;
-
 import static dev.drover.tests.harness.World.await;
 import static dev.drover.tests.openshift.OpenShift.WORKERS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.drover.sandbox.process.Command;
 import dev.drover.tests.harness.Kind;
 import dev.drover.tests.harness.OnCluster;
 import dev.drover.tests.harness.World;
 import dev.drover.tests.harness.Yaml;
 import dev.drover.tests.openshift.mco.Release;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -132,7 +131,8 @@ class HoldTest {
         for (String command : List.of("skip worker-0", "reboot worker", "expedite worker --config keys")) {
             Command refused = world.drover((command + " --reason now").split(" ", -1));
             assertThat(refused.status()).isOne();
-            assertThat(refused.err()).contains("on OpenShift", command.substring(0, command.indexOf(' ')) + " cannot be honoured");
+            assertThat(refused.err())
+                    .contains("on OpenShift", command.substring(0, command.indexOf(' ')) + " cannot be honoured");
         }
     }
 }

@@ -13,6 +13,8 @@ import dev.drover.model.kind.CommitReport;
 import dev.drover.model.kind.Condition;
 import dev.drover.model.kind.ConfigRepository;
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutSpec;
+import dev.drover.model.kind.PoolRolloutStatus;
 import dev.drover.model.kind.SecretRef;
 import dev.drover.tests.harness.Kind;
 import dev.drover.tests.harness.OnCluster;
@@ -56,7 +58,7 @@ class CrdTest {
         var expedite = new PoolRollout.Expedite("ada", NOW, "why", List.of("keys"));
         var rollout = new PoolRollout(
                 "",
-                new PoolRollout.Spec(
+                new PoolRolloutSpec(
                         "worker",
                         1,
                         "abc",
@@ -76,7 +78,7 @@ class CrdTest {
                         new PoolRollout.Reboot("ada", "why", List.of("a")),
                         expedite,
                         expedite),
-                new PoolRollout.Status(
+                new PoolRolloutStatus(
                         PoolRollout.Phase.HELD,
                         "Settle",
                         "m",

@@ -10,6 +10,7 @@ import dev.drover.model.config.MachineConfig;
 import dev.drover.model.config.Manifest;
 import dev.drover.model.kind.ConfigRepository;
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutSpec;
 import dev.drover.model.kind.RolloutPolicy;
 import dev.drover.policy.History;
 import dev.drover.reconciler.effect.Write;
@@ -107,8 +108,12 @@ final class Administrator {
                         && store.pools.containsKey(rollout.spec().pool())
                         && (!rollout.status().message().contains(Tree.POISON_UNIT)
                                 || rollout.status().message().contains("needs a repair"))
-                        && (rollout.isReboot() || History.of(rollout.spec().pool(), store.rollouts.values()).current().filter(rollout::equals).isPresent()),
-                PoolRollout.Spec::retried,
+                        && (rollout.isReboot()
+                                || History.of(rollout.spec().pool(), store.rollouts.values())
+                                        .current()
+                                        .filter(rollout::equals)
+                                        .isPresent()),
+                PoolRolloutSpec::retried,
                 List.of());
     }
 
@@ -152,7 +157,7 @@ final class Administrator {
                 rules);
     }
 
-    private boolean steer(Predicate<PoolRollout> which, UnaryOperator<PoolRollout.Spec> change, List<String> lifted) {
+    private boolean steer(Predicate<PoolRollout> which, UnaryOperator<PoolRolloutSpec> change, List<String> lifted) {
         List<PoolRollout> chosen = store.rollouts.values().stream()
                 .filter(which)
                 .filter(rollout -> rollout.status().phase() != PoolRollout.Phase.SUPERSEDED)

@@ -1,20 +1,21 @@
 package dev.drover.tests.simulation;
 
+import static dev.drover.tests.simulation.Invariants.require;
+
 import dev.drover.model.kind.CommitReport;
+import dev.drover.model.kind.Hook;
+import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutSpec;
+import dev.drover.model.node.NodeAnnotations;
+import dev.drover.policy.History;
+import dev.drover.reconciler.effect.Write;
+import dev.drover.reconciler.state.NodeState;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.drover.policy.History;
-import dev.drover.model.kind.Hook;
 import java.util.List;
 import java.util.Map;
-import dev.drover.model.node.NodeAnnotations;
-import dev.drover.reconciler.state.NodeState;
 import java.util.Optional;
-import dev.drover.model.kind.PoolRollout;
 import java.util.Set;
-import dev.drover.reconciler.effect.Write;
-
-import static dev.drover.tests.simulation.Invariants.require;
 
 /** The workloads of a cluster on the builtin engine, and the commands that people run on it besides pushing. */
 final class DayTwo {
@@ -40,7 +41,9 @@ final class DayTwo {
 
     /** A node that has no config gets no pod, so that it stays a joiner. */
     boolean schedulePods() {
-        return pods.schedule(store.nodes.values().stream().filter(node -> !node.annotation(NodeAnnotations.CURRENT_CONFIG).isEmpty()).toList());
+        return pods.schedule(store.nodes.values().stream()
+                .filter(node -> !node.annotation(NodeAnnotations.CURRENT_CONFIG).isEmpty())
+                .toList());
     }
 
     void act(Map<String, Machine> machines, Admissions admissions) {
@@ -53,8 +56,14 @@ final class DayTwo {
                 machines.get(node.name()).raise(SENTINEL);
                 rebootsAskedFor.merge(node.name(), 1, Integer::sum);
             }
-            case 5 -> toggle(pods.withBarePod, node.annotation(NodeAnnotations.CURRENT_CONFIG).isEmpty() ? "master-0" : node.name());
-            case 6 -> toggle(chance.percent(50) ? pods.failingHooks : pods.hangingHooks, chance.oneOf(List.of("off", "backup", "on")));
+            case 5 ->
+                toggle(
+                        pods.withBarePod,
+                        node.annotation(NodeAnnotations.CURRENT_CONFIG).isEmpty() ? "master-0" : node.name());
+            case 6 ->
+                toggle(
+                        chance.percent(50) ? pods.failingHooks : pods.hangingHooks,
+                        chance.oneOf(List.of("off", "backup", "on")));
             default -> expedite();
         }
     }
@@ -69,7 +78,8 @@ final class DayTwo {
     /** A request that the reconciler had not seen yet is new to it again. */
     void restored() {
         wasRestored = true;
-        store.rollouts.values().stream().filter(rollout -> rollout.isReboot() && !rollout.admitted())
+        store.rollouts.values().stream()
+                .filter(rollout -> rollout.isReboot() && !rollout.admitted())
                 .forEach(rollout -> store.nodes.keySet().forEach(node -> rebootsAskedFor.merge(node, 1, Integer::sum)));
     }
 
@@ -83,14 +93,23 @@ final class DayTwo {
     }
 
     void requireFinished() {
-        store.rollouts.values().stream().filter(PoolRollout::isReboot).forEach(reboot -> require(reboot.isOver(), "never over: " + reboot));
+        store.rollouts.values().stream()
+                .filter(PoolRollout::isReboot)
+                .forEach(reboot -> require(reboot.isOver(), "never over: " + reboot));
         for (NodeState node : store.nodes.values()) {
-            require(node.annotation(NodeAnnotations.HOOKS).isEmpty() && node.annotation(NodeAnnotations.REBOOT_REQUIRED).isEmpty(), "something is still owed to " + node);
+            require(
+                    node.annotation(NodeAnnotations.HOOKS).isEmpty()
+                            && node.annotation(NodeAnnotations.REBOOT_REQUIRED).isEmpty(),
+                    "something is still owed to " + node);
             Optional<Hook.Point> last = pods.jobs.stream()
                     .filter(job -> job.environment().get("NODE_NAME").equals(node.name()))
                     .map(job -> job.hook().when())
                     .reduce((earlier, later) -> later);
-            require(wasRestored || last.filter(point -> point != Hook.Point.AFTER_UPDATE).isEmpty(), "a hook has left " + node.name() + " switched off");
+            require(
+                    wasRestored
+                            || last.filter(point -> point != Hook.Point.AFTER_UPDATE)
+                                    .isEmpty(),
+                    "a hook has left " + node.name() + " switched off");
         }
     }
 
@@ -108,23 +127,34 @@ final class DayTwo {
         if (!set.remove(name)) {
             set.add(name);
         }
-        chance.note("bare pods on " + pods.withBarePod + ", failing " + pods.failingHooks + ", hanging " + pods.hangingHooks);
+        chance.note("bare pods on " + pods.withBarePod + ", failing " + pods.failingHooks + ", hanging "
+                + pods.hangingHooks);
     }
 
     private void reboot(NodeState node, Admissions admissions) {
         String pool = Tree.poolOf(node, store.pools.containsKey("infra"));
-        long sequence = 1 + History.rebootsOf(pool, store.rollouts.values()).stream().mapToLong(reboot -> reboot.spec().sequence()).max().orElse(0);
+        long sequence = 1
+                + History.rebootsOf(pool, store.rollouts.values()).stream()
+                        .mapToLong(reboot -> reboot.spec().sequence())
+                        .max()
+                        .orElse(0);
         List<String> named = chance.percent(50) ? List.of(node.name()) : List.of();
         History.of(pool, store.rollouts.values()).current().ifPresent(current -> {
             PoolRollout record = PoolRollout.requested(
-                    PoolRollout.Spec.ofReboot(pool, sequence, current.spec().to(), new PoolRollout.Reboot("admin", "why not", named), 0)
+                    PoolRolloutSpec.ofReboot(
+                                    pool,
+                                    sequence,
+                                    current.spec().to(),
+                                    new PoolRollout.Reboot("admin", "why not", named),
+                                    0)
                             .approved(new PoolRollout.Decision("admin", chance.instant(), "")),
                     new PoolRollout.Request(chance.instant(), chance.instant(), false));
             chance.note("asks for " + record.name() + " " + named);
             store.write(new Write.PutRollout(record));
             admissions.forget(record.name());
             admissions.lift(record.name(), List.of("approval"));
-            (named.isEmpty() ? store.nodes.keySet() : named).forEach(name -> rebootsAskedFor.merge(name, 1, Integer::sum));
+            (named.isEmpty() ? store.nodes.keySet() : named)
+                    .forEach(name -> rebootsAskedFor.merge(name, 1, Integer::sum));
         });
     }
 
@@ -132,7 +162,8 @@ final class DayTwo {
         History.of("worker", store.rollouts.values()).held().ifPresent(held -> {
             String config = chance.percent(70) ? "60-app" : "50-worker";
             chance.note("expedites " + config + " ahead of " + held.name());
-            store.write(new Write.PutRollout(held.with(held.spec().expediting(new PoolRollout.Expedite("admin", chance.instant(), "urgent", List.of(config))))));
+            store.write(new Write.PutRollout(held.with(held.spec()
+                    .expediting(new PoolRollout.Expedite("admin", chance.instant(), "urgent", List.of(config))))));
         });
     }
 }

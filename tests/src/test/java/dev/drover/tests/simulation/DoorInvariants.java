@@ -1,7 +1,5 @@
 package dev.drover.tests.simulation;
 
-import dev.drover.model.node.NodeAnnotations;
-
 import static dev.drover.model.node.NodeAnnotations.ATTEMPT;
 import static dev.drover.model.node.NodeAnnotations.CORDON;
 import static dev.drover.model.node.NodeAnnotations.CURRENT_CONFIG;
@@ -17,6 +15,7 @@ import static dev.drover.model.node.NodeAnnotations.WORKING;
 import static dev.drover.tests.simulation.Invariants.require;
 
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.node.NodeAnnotations;
 import dev.drover.reconciler.effect.Inputs;
 import dev.drover.reconciler.state.LivePool;
 import dev.drover.reconciler.state.Membership;
@@ -113,9 +112,7 @@ final class DoorInvariants {
     private void started(NodeState before, NodeState node, Inputs inputs) {
         String name = rolloutOf(node);
         Optional<PoolRollout> recorded = inputs.cluster().rollouts().stream()
-                .filter(one -> one.name().equals(name)
-                        && one.admitted()
-                        && isTargetOf(one, node, inputs))
+                .filter(one -> one.name().equals(name) && one.admitted() && isTargetOf(one, node, inputs))
                 .findFirst();
         require(
                 recorded.isPresent() || node.goal().isEmpty(),
@@ -135,7 +132,8 @@ final class DoorInvariants {
                 node.annotation(DISRUPTION).equals("reboot"),
                 joiner);
         require(!DayTwo.isSkipped(node), node.name() + " starts although it is skipped");
- require(inputs.cluster().pool(pool).filter(LivePool::paused).isEmpty(),
+        require(
+                inputs.cluster().pool(pool).filter(LivePool::paused).isEmpty(),
                 node.name() + " starts in a paused pool");
         coverage.saw(joiner ? "joiner" : "");
         // The rules know only the PoolRollouts that they were shown, so one that was just deleted still counts.
@@ -160,9 +158,16 @@ final class DoorInvariants {
     /** A reboot leaves a node on its config, and a joiner may take one that every node has verified. */
     private static boolean isTargetOf(PoolRollout rollout, NodeState node, Inputs inputs) {
         String desired = node.annotation(DESIRED_CONFIG);
-        boolean fallsBack = node.annotation(CURRENT_CONFIG).isEmpty() && !node.annotation(JOINED).isEmpty()
-                && inputs.cluster().rollouts().stream().anyMatch(good -> good.status().phase() == PoolRollout.Phase.SUCCEEDED && good.spec().to().equals(desired));
-        return fallsBack || desired.equals(rollout.isReboot() ? node.annotation(CURRENT_CONFIG) : rollout.spec().to());
+        boolean fallsBack = node.annotation(CURRENT_CONFIG).isEmpty()
+                && !node.annotation(JOINED).isEmpty()
+                && inputs.cluster().rollouts().stream()
+                        .anyMatch(good -> good.status().phase() == PoolRollout.Phase.SUCCEEDED
+                                && good.spec().to().equals(desired));
+        return fallsBack
+                || desired.equals(
+                        rollout.isReboot()
+                                ? node.annotation(CURRENT_CONFIG)
+                                : rollout.spec().to());
     }
 
     private static String rolloutOf(NodeState node) {
@@ -244,7 +249,9 @@ final class DoorInvariants {
 
     private Stream<Start> startsOfSeenNodes(Inputs inputs) {
         return inputs.cluster().nodes().stream()
-                .filter(node -> !DayTwo.isSkipped(node)).flatMap(node -> startOf(node).stream()).filter(start -> isSeenIn(start, inputs));
+                .filter(node -> !DayTwo.isSkipped(node))
+                .flatMap(node -> startOf(node).stream())
+                .filter(start -> isSeenIn(start, inputs));
     }
 
     private static boolean isSeenIn(Start start, Inputs inputs) {
@@ -261,7 +268,9 @@ final class DoorInvariants {
     }
 
     private boolean isBeingDisrupted(NodeState node) {
-        return isOut(node) && node.annotation(NodeAnnotations.HOOK_FAILED).isEmpty() && node.annotation(STATE).equals(WORKING)
+        return isOut(node)
+                && node.annotation(NodeAnnotations.HOOK_FAILED).isEmpty()
+                && node.annotation(STATE).equals(WORKING)
                 && node.annotation(DISRUPTION).equals("reboot")
                 && node.annotation(NEEDS).isEmpty()
                 && world.chance

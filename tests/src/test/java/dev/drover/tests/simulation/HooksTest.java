@@ -125,7 +125,8 @@ class HooksTest {
         assertThat(script.status()).contains("pod debug has no controller");
     }
 
-    @Test void whatWasSwitchedOffIsSwitchedOnAfterAFailedUpdateEvenIfThePolicyHasLostItsHooks() {
+    @Test
+    void whatWasSwitchedOffIsSwitchedOnAfterAFailedUpdateEvenIfThePolicyHasLostItsHooks() {
         script.pods.hangingHooks.add("backup");
         push().push(UNLIMITED, file("a", "2")).daemons.failing.add("a");
         script.pods.hangingHooks.clear();

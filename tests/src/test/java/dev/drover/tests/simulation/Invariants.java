@@ -1,7 +1,5 @@
 package dev.drover.tests.simulation;
 
-import java.util.stream.Stream;
-
 import static dev.drover.model.node.NodeAnnotations.ATTEMPT;
 import static dev.drover.model.node.NodeAnnotations.CORDON;
 import static dev.drover.model.node.NodeAnnotations.CURRENT_CONFIG;
@@ -18,6 +16,7 @@ import dev.drover.model.kind.CommitReport;
 import dev.drover.model.kind.CommitReport.State;
 import dev.drover.model.kind.ConfigRepository;
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutStatus;
 import dev.drover.model.kind.RolloutPolicy;
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.reconciler.effect.Inputs;
@@ -34,6 +33,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /** What must hold after every write. It goes by the docs, the machines and its own records, not by the code under test. */
 final class Invariants {
@@ -126,9 +126,11 @@ final class Invariants {
 
     void rebooting(NodeState node, MemoryHost host) {
         if (!host.differsFromBoot()) {
- require(world.dayTwo.explainsReboot(node.name()), node.name() + " reboots with nothing to apply or undo, and unasked");
- coverage.saw("reboot on request");
- }
+            require(
+                    world.dayTwo.explainsReboot(node.name()),
+                    node.name() + " reboots with nothing to apply or undo, and unasked");
+            coverage.saw("reboot on request");
+        }
         door.rebooting(node);
         coverage.saw("reboot");
     }
@@ -198,7 +200,9 @@ final class Invariants {
             chance.note(name + " is sent to " + after.annotation(DESIRED_CONFIG) + " by " + after.annotation(ROLLOUT)
                     + " with " + after.annotation(DISRUPTION));
             attempts.put(attempt(after), new Begun(chance.withoutOutages(), headsFilesIfItRunsThem(before, inputs)));
-            if (!after.annotation(WITHDRAWN).isEmpty() && !after.annotation(WITHDRAWN).contains(" hook ") && before.annotation(WITHDRAWN).isEmpty()) {
+            if (!after.annotation(WITHDRAWN).isEmpty()
+                    && !after.annotation(WITHDRAWN).contains(" hook ")
+                    && before.annotation(WITHDRAWN).isEmpty()) {
                 requireDeadlinePassed(before);
                 coverage.saw("withdrawal");
             }
@@ -218,7 +222,7 @@ final class Invariants {
     }
 
     private void rolloutWritten(Optional<PoolRollout> before, PoolRollout rollout, Inputs inputs) {
-        PoolRollout.Status status = rollout.status();
+        PoolRolloutStatus status = rollout.status();
         chance.note(rollout.name() + " " + status.phase() + " " + rollout.spec().to() + " " + status.message());
         policy.rolloutWritten(before, rollout, inputs);
         if (!world.rules.builtin()
@@ -245,7 +249,9 @@ final class Invariants {
     private void reportWritten(CommitReport report) {
         chance.note("commit " + report.commit() + " " + report.state() + " " + report.description());
         coverage.saw(report.state().toString());
- Stream.of("skipped", "went ahead").filter(report.description()::contains).forEach(coverage::saw);
+        Stream.of("skipped", "went ahead")
+                .filter(report.description()::contains)
+                .forEach(coverage::saw);
         if (report.state() != State.SUCCESS) {
             return;
         }
@@ -258,7 +264,9 @@ final class Invariants {
             boolean agrees = verified.getOrDefault(node.name(), List.of()).stream()
                     .anyMatch(past -> past.files.equals(files) && !past.until.isBefore(push.at()));
             require(
-                    agrees || world.dayTwo.excuses(node.name(), report) || movedAt.getOrDefault(node.name(), Instant.MIN).isAfter(settled),
+                    agrees
+                            || world.dayTwo.excuses(node.name(), report)
+                            || movedAt.getOrDefault(node.name(), Instant.MIN).isAfter(settled),
                     "commit " + report.commit() + " is green before " + node.name() + " has verified it");
         }
     }

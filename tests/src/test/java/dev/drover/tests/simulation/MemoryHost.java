@@ -64,7 +64,7 @@ final class MemoryHost implements Host, HostDisk, Units, OperatingSystem {
     }
 
     void boot() {
- entries.remove(DayTwo.SENTINEL);
+        entries.remove(DayTwo.SENTINEL);
         putText("/proc/cmdline", String.join(" ", nextArguments));
         booted = needingBoot();
         bootedFiles = etc();
@@ -103,10 +103,10 @@ final class MemoryHost implements Host, HostDisk, Units, OperatingSystem {
     }
 
     private List<PathEntry> etc() {
- return List.copyOf(entries.subMap("/etc/", "/etc0").values());
-}
+        return List.copyOf(entries.subMap("/etc/", "/etc0").values());
+    }
 
-private List<Object> needingBoot() {
+    private List<Object> needingBoot() {
         return List.of(
                 text(Tree.ROLE_FILE),
                 text(Tree.INFRA_FILE),

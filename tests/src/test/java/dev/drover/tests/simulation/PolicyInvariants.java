@@ -55,7 +55,9 @@ final class PolicyInvariants {
         if (before.isEmpty()) {
             carryPastExpedite(rollout);
         }
-        if (!rollout.admitted() || rollout.isReboot()) { return; }
+        if (!rollout.admitted() || rollout.isReboot()) {
+            return;
+        }
         List<Admitted> earlier = admissions.of(rollout.spec().pool());
         Admitted record = admissions.record(rollout, world.chance.instant());
         boolean admittedNow = before.filter(held -> !held.admitted()).isPresent();
@@ -77,7 +79,9 @@ final class PolicyInvariants {
             admissions.lift(rollout.name(), List.of("canary"));
         }
         world.store.rollouts.values().stream()
-                .filter(whole -> whole.spec().expedite() != null && whole.spec().to().equals(rollout.spec().to()) && !rollout.isReboot())
+                .filter(whole -> whole.spec().expedite() != null
+                        && whole.spec().to().equals(rollout.spec().to())
+                        && !rollout.isReboot())
                 .forEach(whole -> admissions.carry(whole.name(), rollout.name()));
     }
 
@@ -97,9 +101,15 @@ final class PolicyInvariants {
 
     /** The rule that forbids this rollout to start a node now, if one does. Limits on nodes are checked elsewhere. */
     Optional<String> obstacle(PoolRollout rollout, boolean reboots, Inputs inputs) {
-        Optional<Phase> phase = rollout.isReboot() ? Optional.of(rollout.status().phase()) : admissions.find(rollout.name()).map(Admitted::phase);
-        if (!phase.equals(Optional.of(Phase.PROGRESSING))) { return Optional.of("the rollout is not under way"); }
-        if (rollout.isReboot() && rules.manual() && binds(rollout, "approval", inputs)) { return Optional.of("a missing approval"); }
+        Optional<Phase> phase = rollout.isReboot()
+                ? Optional.of(rollout.status().phase())
+                : admissions.find(rollout.name()).map(Admitted::phase);
+        if (!phase.equals(Optional.of(Phase.PROGRESSING))) {
+            return Optional.of("the rollout is not under way");
+        }
+        if (rollout.isReboot() && rules.manual() && binds(rollout, "approval", inputs)) {
+            return Optional.of("a missing approval");
+        }
         Predicate<String> binds = rule -> binds(rollout, rule, inputs);
         if (reboots && binds.test("freezes") && isFrozen(inputs)) {
             return Optional.of("a freeze");

@@ -6,6 +6,8 @@ import static dev.drover.tests.simulation.Tree.file;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutSpec;
+import dev.drover.model.kind.PoolRolloutStatus;
 import dev.drover.model.node.NodeAnnotations;
 import java.time.Duration;
 import java.util.List;
@@ -17,7 +19,7 @@ class RebootsTest {
 
     private final Script script = new Script().settled(List.of("a", "b", "c"), UNLIMITED, file("a", "1"));
 
-    private PoolRollout.Status reboot(int sequence) {
+    private PoolRolloutStatus reboot(int sequence) {
         return script.store.rollouts.get("worker-reboot-" + sequence).status();
     }
 
@@ -51,7 +53,7 @@ class RebootsTest {
         script.daemons.failing.add("a");
         script.reboot("worker")
                 .roll()
-                .steer("worker-reboot-1", PoolRollout.Spec::retried)
+                .steer("worker-reboot-1", PoolRolloutSpec::retried)
                 .roll();
 
         assertThat(script.daemons.reboots).containsExactly("a", "b", "c");

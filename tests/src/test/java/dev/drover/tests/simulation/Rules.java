@@ -25,7 +25,8 @@ record Rules(
         boolean manual,
         boolean healthCheck,
         int maxUnavailable,
-        int acrossPools, boolean dayTwo) {
+        int acrossPools,
+        boolean dayTwo) {
     static final Duration DEADLINE = Duration.ofMinutes(30);
 
     static Rules random(Chance chance) {
@@ -43,7 +44,8 @@ record Rules(
                 chance.percent(20),
                 chance.percent(20),
                 1 + chance.below(2),
-                engine == EngineKind.BUILTIN && chance.percent(20) ? 1 + chance.below(2) : 0, engine == EngineKind.BUILTIN && chance.percent(40));
+                engine == EngineKind.BUILTIN && chance.percent(20) ? 1 + chance.below(2) : 0,
+                engine == EngineKind.BUILTIN && chance.percent(40));
     }
 
     boolean builtin() {
@@ -69,8 +71,10 @@ record Rules(
                 + line(window, "windows: [{start: '0 * * * *', duration: 40m}]")
                 + line(soak > 0, "canary: {nodes: 1, soak: " + soak + "m}")
                 + line(dayTwo, "rebootWhen: {files: [" + DayTwo.SENTINEL + "]}")
- + line(dayTwo, "hooks: [{name: 'off', when: BeforeDrain, cronJob: a}, {name: backup, when: AfterDrain, cronJob: b}, {name: 'on', when: AfterUpdate, cronJob: c}]")
- + line(afterInfra, "after: [infra]")
+                + line(
+                        dayTwo,
+                        "hooks: [{name: 'off', when: BeforeDrain, cronJob: a}, {name: backup, when: AfterDrain, cronJob: b}, {name: 'on', when: AfterUpdate, cronJob: c}]")
+                + line(afterInfra, "after: [infra]")
                 + line(manual, "approval: Manual")
                 + line(healthCheck, "healthChecks: [{name: alerts, url: 'http://prometheus', query: ALERTS}]")
                 + line(acrossPools > 0, "maxUnavailable: " + acrossPools);

@@ -1,7 +1,5 @@
 package dev.drover.tests.simulation;
 
-import dev.drover.reconciler.effect.Task;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.EngineKind;
 import dev.drover.model.config.MachineConfig;
@@ -9,12 +7,14 @@ import dev.drover.model.config.Manifest;
 import dev.drover.model.kind.CommitReport;
 import dev.drover.model.kind.Condition;
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutSpec;
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.policy.History;
 import dev.drover.reconciler.decide.Decider;
 import dev.drover.reconciler.effect.Effects;
 import dev.drover.reconciler.effect.Inputs;
 import dev.drover.reconciler.effect.PlannedWrite;
+import dev.drover.reconciler.effect.Task;
 import dev.drover.reconciler.effect.TaskResults;
 import dev.drover.reconciler.effect.Write;
 import dev.drover.reconciler.engine.builtin.BuiltinEngine;
@@ -220,7 +220,7 @@ final class Script {
     Script reboot(String pool, String... nodes) {
         long sequence = History.rebootsOf(pool, store.rollouts.values()).size() + 1;
         store.write(new Write.PutRollout(PoolRollout.requested(
-                PoolRollout.Spec.ofReboot(
+                PoolRolloutSpec.ofReboot(
                                 pool,
                                 sequence,
                                 newestRollout(pool).spec().to(),
@@ -240,7 +240,7 @@ final class Script {
                                 new PoolRollout.Expedite("admin", clock.instant(), "urgent", List.of(configs))));
     }
 
-    Script steer(String rollout, UnaryOperator<PoolRollout.Spec> change) {
+    Script steer(String rollout, UnaryOperator<PoolRolloutSpec> change) {
         PoolRollout stored = store.rollouts.get(rollout);
         store.write(new Write.PutRollout(stored.with(change.apply(stored.spec()))));
         return decide();
@@ -377,8 +377,11 @@ final class Script {
                     outages,
                     "own",
                     clock.instant()));
-            effects.tasks().stream().filter(Task.Drain.class::isInstance).map(task -> ((Task.Drain) task).node())
-                    .forEach(node -> Invariants.require(store.nodes.get(node).unschedulable(), node + " is drained before its cordon is seen"));
+            effects.tasks().stream()
+                    .filter(Task.Drain.class::isInstance)
+                    .map(task -> ((Task.Drain) task).node())
+                    .forEach(node -> Invariants.require(
+                            store.nodes.get(node).unschedulable(), node + " is drained before its cordon is seen"));
             TaskResults before = results;
             results = new TaskAnswers(
                             pods,

@@ -57,7 +57,9 @@ final class Simulation {
         }
         List.of(false, false, true).forEach(infra -> addNode("worker-" + workersMade++, workerLabels(infra), true));
         controller = new Controller(world, invariants);
- if (world.rules.dayTwo()) { world.dayTwo.deploy(); }
+        if (world.rules.dayTwo()) {
+            world.dayTwo.deploy();
+        }
     }
 
     static Map<String, String> workerLabels(boolean infra) {
@@ -70,8 +72,12 @@ final class Simulation {
             if (turn > 20 && chance.percent(22)) {
                 act();
             }
-            if (turn > 20 && world.rules.dayTwo() && chance.percent(15)) { world.dayTwo.act(machines, invariants.policy.admissions()); }
- if (chance.percent(20)) { administrator.approve(); }
+            if (turn > 20 && world.rules.dayTwo() && chance.percent(15)) {
+                world.dayTwo.act(machines, invariants.policy.admissions());
+            }
+            if (chance.percent(20)) {
+                administrator.approve();
+            }
             world.secret.filter(secret -> chance.percent(6)).ifPresent(secret -> secret.meddle(chance));
             turn();
             world.secret.ifPresent(secret -> secret.check(store, coverage));
@@ -80,7 +86,10 @@ final class Simulation {
         chance.calmDown();
         chance.note("calm");
         world.secret.ifPresent(SecretKeeper::recreate);
-        world.dayTwo.mendAll(); administrator.mendAll(); converge(); world.dayTwo.requireFinished();
+        world.dayTwo.mendAll();
+        administrator.mendAll();
+        converge();
+        world.dayTwo.requireFinished();
         world.secret.ifPresent(secret -> secret.requireDelivered(store));
     }
 
@@ -91,7 +100,9 @@ final class Simulation {
     private boolean turn() {
         return controller.run()
                 | controller.run()
-                | runMachines() | world.dayTwo.schedulePods() | mco.map(Mco::run).orElse(false);
+                | runMachines()
+                | world.dayTwo.schedulePods()
+                | mco.map(Mco::run).orElse(false);
     }
 
     private boolean runMachines() {
@@ -184,7 +195,8 @@ final class Simulation {
         });
         world.cordonedByAdmin.clear();
         from.cordonedByAdmin.stream().filter(store.nodes::containsKey).forEach(world.cordonedByAdmin::add);
-        invariants.restored(from.admissions); world.dayTwo.restored();
+        invariants.restored(from.admissions);
+        world.dayTwo.restored();
         machines.values().forEach(Machine::reconnect);
         controller.resumeAfter(new Outage(from.at, outage.until()));
         backup = Optional.empty();

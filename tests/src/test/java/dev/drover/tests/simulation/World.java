@@ -25,7 +25,7 @@ final class World {
         chance = new Chance(seed);
         rules = Rules.random(chance);
         store = new Store(chance, rules.engine());
- dayTwo = new DayTwo(this);
+        dayTwo = new DayTwo(this);
         secret = seed % 4 == 3 ? Optional.of(new SecretKeeper()) : Optional.empty();
         branch = new Branch(rules, chance, secret.isPresent());
     }

@@ -1,6 +1,7 @@
 package dev.drover.reconciler.decide.admit;
 
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutStatus;
 import dev.drover.policy.Rule;
 import dev.drover.policy.Verdict;
 import dev.drover.reconciler.decide.snapshot.ExpediteResolver;
@@ -85,7 +86,7 @@ public record ExpediteAdmission(
     }
 
     /** The status with the answer, if it is that of the rollout which has the request. */
-    public PoolRollout.Status answerOn(PoolRollout rollout, PoolRollout.Status status) {
+    public PoolRolloutStatus answerOn(PoolRollout rollout, PoolRolloutStatus status) {
         return rollout.name().equals(carrier) ? status.answering(answer.orElse(null)) : status;
     }
 

@@ -1,6 +1,8 @@
 package dev.drover.reconciler.decide.record;
 
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutSpec;
+import dev.drover.model.kind.PoolRolloutStatus;
 import dev.drover.reconciler.decide.snapshot.PoolSnapshot;
 import dev.drover.reconciler.effect.Inputs;
 import dev.drover.reconciler.effect.PlannedWrite;
@@ -18,9 +20,9 @@ final class Adoption {
     static PlannedWrite record(PoolSnapshot pool, Engine engine, Inputs inputs) {
         Instant now = inputs.now();
         PoolRollout record = PoolRollout.requested(
-                PoolRollout.Spec.of(pool.name(), pool.nextSequence(inputs.cluster()), null, null, pool.target(), false),
+                PoolRolloutSpec.of(pool.name(), pool.nextSequence(inputs.cluster()), null, null, pool.target(), false),
                 new PoolRollout.Request(now, now, false));
-        PoolRollout.Status status = record.status().progressing(now, 0);
+        PoolRolloutStatus status = record.status().progressing(now, 0);
         return PlannedWrite.withEvent(
                 new Write.PutRollout(record.with(engine.rollouts().adopted(status, pool.observation(), now))),
                 "Adopted",

@@ -2,6 +2,7 @@ package dev.drover.reconciler.decide.record;
 
 import dev.drover.model.kind.BlockedNode;
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutStatus;
 import dev.drover.reconciler.decide.snapshot.PoolSnapshot;
 import dev.drover.reconciler.decide.snapshot.RolloutGoal;
 import dev.drover.reconciler.decide.snapshot.TargetRequest;
@@ -25,7 +26,7 @@ record BlockedNodes(PoolSnapshot pool, Engine engine, Inputs inputs, Effects.Bui
 
     /** While nodes are out, a budget that lacks some pods is most likely only waiting for those nodes. */
     List<BlockedNode> of(PoolRollout admitted) {
-        PoolRollout.Status status = admitted.status();
+        PoolRolloutStatus status = admitted.status();
         return status.phase() == PoolRollout.Phase.PROGRESSING
                         && status.disruption().drains()
                 ? lookUp(admitted, status.progress().updating() > 0)

@@ -1,6 +1,7 @@
 package dev.drover.reconciler.decide.record;
 
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutStatus;
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.model.text.Text;
 import dev.drover.policy.Rule;
@@ -29,8 +30,8 @@ final class ProgressText {
 
     private ProgressText() {}
 
-    static PoolRollout.Status explain(
-            PoolRollout rollout, PoolRollout.Status status, PoolSnapshot pool, Verdict verdict, Instant now) {
+    static PoolRolloutStatus explain(
+            PoolRollout rollout, PoolRolloutStatus status, PoolSnapshot pool, Verdict verdict, Instant now) {
         String count = status.progress().summary();
         String undrained = undrained(pool);
         if (verdict instanceof Verdict.Hold hold && hold.rule() != Rule.CHECKING) {

@@ -3,6 +3,7 @@ package dev.drover.reconciler.decide.record;
 import dev.drover.model.kind.BlockedNode;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRollout.Phase;
+import dev.drover.model.kind.PoolRolloutStatus;
 import dev.drover.model.render.HeldConfigs;
 import dev.drover.policy.History;
 import dev.drover.policy.PoolPolicy;
@@ -118,7 +119,7 @@ public final class RolloutRecorder {
                 .rollout(rollout.name())
                 .orElseGet(() ->
                         PoolRollout.requested(rollout.spec(), rollout.status().request()));
-        PoolRollout.Status status =
+        PoolRolloutStatus status =
                 rollout.status().with(rollout.status().progress().withBlocked(blocked.of(rollout)));
         if (status.phase() == Phase.PROGRESSING) {
             List<PoolRollout.StartedNode> started = Stream.concat(
@@ -167,7 +168,7 @@ public final class RolloutRecorder {
             record = record.with(record.spec().summarized(fleet.summarize(request)));
         }
         PoolRollout.Progress progress = request.progress().withBlocked(blocked);
-        PoolRollout.Status status = record.status()
+        PoolRolloutStatus status = record.status()
                 .assessed(
                         request.proposal().disruption(),
                         admission.pool().history().undoneBy(request.target().name()))

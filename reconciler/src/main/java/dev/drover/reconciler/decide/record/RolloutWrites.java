@@ -3,6 +3,7 @@ package dev.drover.reconciler.decide.record;
 import dev.drover.model.kind.ChangeSummary;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRollout.Phase;
+import dev.drover.model.kind.PoolRolloutStatus;
 import dev.drover.model.text.Text;
 import dev.drover.policy.Rule;
 import dev.drover.reconciler.effect.PlannedWrite;
@@ -22,7 +23,7 @@ final class RolloutWrites {
     private RolloutWrites() {}
 
     static PlannedWrite supersession(PoolRollout rollout, Instant now) {
-        PoolRollout.Status status = rollout.status();
+        PoolRolloutStatus status = rollout.status();
         String message =
                 rollout.admitted() ? "superseded at " + status.progress().summary() : "superseded before it started";
         // The reason stays, so that the history shows what had been holding it.
@@ -36,7 +37,7 @@ final class RolloutWrites {
         return PlannedWrite.of(new Write.Delete(Write.Ref.of(rollout), rollout.resourceVersion()));
     }
 
-    static PlannedWrite update(PoolRollout stored, PoolRollout.Status status) {
+    static PlannedWrite update(PoolRollout stored, PoolRolloutStatus status) {
         Write write = new Write.PutRollout(stored.with(status));
         String message = "pool " + stored.spec().pool() + ": " + status.message()
                 + Optional.ofNullable(stored.spec().summary())

@@ -4,6 +4,7 @@ import dev.drover.model.kind.CommitReport;
 import dev.drover.model.kind.CommitReport.PoolReport;
 import dev.drover.model.kind.CommitReport.State;
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutStatus;
 import dev.drover.model.kind.StatusLine;
 import dev.drover.policy.History;
 import dev.drover.policy.Rule;
@@ -143,7 +144,7 @@ final class PoolReports {
         if (rollout == null) {
             return superseded(part);
         }
-        PoolRollout.Status status = rollout.status();
+        PoolRolloutStatus status = rollout.status();
         String message = status.message().isEmpty() ? STARTING : status.message();
         return switch (status.phase()) {
             case HELD -> part.with(Rule.denies(status.reason()) ? State.FAILURE : State.PENDING, message);

@@ -59,12 +59,9 @@ final class DrainQueue {
         }
     }
 
-    /** One that is out of service already has no pods to spare, and a joiner has none at all. */
+    /** A joiner has no pods, and those of a node that is under way are leaving already. */
     static boolean mindsPods(Dispatch.Start start) {
-        return start.disruption().drains()
-                && !start.joins()
-                && !start.node().isBeingDisrupted()
-                && !start.node().node().hasDroversCordon();
+        return start.disruption().drains() && !start.joins() && !start.node().isBeingDisrupted();
     }
 
     /** The nodes that have been looked at, best first. */

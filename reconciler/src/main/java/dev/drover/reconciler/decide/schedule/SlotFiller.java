@@ -57,8 +57,7 @@ final class SlotFiller {
         Verdict wait = Verdict.admit();
         boolean oneCouldGo = false;
         for (Dispatch.Start candidate : inOrder(candidates, drains)) {
-            Verdict place = limits.topology(pool.name(), candidate)
-                    .then(() -> mindsPods(candidate) ? drains.judge(candidate) : Verdict.admit());
+            Verdict place = judgePlace(candidate, drains);
             // A pool that waits for a pod or a dead node must not keep the control plane's turn from the others.
             boolean hasSlot = slots.hasRoomFor(candidate) && rules.fitsWave(candidate) && !isLongWait(place);
             Verdict verdict = rules.judge(candidate, hasSlot);
@@ -70,13 +69,23 @@ final class SlotFiller {
             hold = hold.then(() -> verdict);
             wait = wait.then(() -> place.isHeldBy(Rule.CHECKING) ? Verdict.admit() : place);
             oneCouldGo |= drains.couldGo(candidate);
-            if (candidate.disruption().drains() && !candidate.node().unavailable() && !rules.isPaused()) {
+            if (willBeDrained(candidate) && !rules.isPaused()) {
                 queued.add(candidate.node().name());
             }
         }
         boolean othersWait =
                 oneCouldGo && starts.isEmpty() && busy && disrupted().allMatch(SlotFiller::isHeldUp);
         return new Picks(starts, queued, hold.admits() && !busy ? wait : hold, othersWait);
+    }
+
+    /** What the node's zone and its pods say. */
+    private Verdict judgePlace(Dispatch.Start candidate, DrainQueue drains) {
+        return limits.topology(pool.name(), candidate)
+                .then(() -> mindsPods(candidate) ? drains.judge(candidate) : Verdict.admit());
+    }
+
+    private static boolean willBeDrained(Dispatch.Start candidate) {
+        return candidate.disruption().drains() && !candidate.node().unavailable();
     }
 
     private void take(Dispatch.Start start, StartRules rules, DrainQueue drains) {

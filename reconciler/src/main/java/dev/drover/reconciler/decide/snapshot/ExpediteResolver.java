@@ -6,6 +6,7 @@ import dev.drover.model.change.Disruption;
 import dev.drover.model.config.MachineConfig;
 import dev.drover.model.effect.NodeConfig;
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutSpec;
 import dev.drover.model.render.HeldConfigs;
 import dev.drover.model.render.Rendered;
 import dev.drover.policy.Proposal;
@@ -132,7 +133,7 @@ public final class ExpediteResolver {
             Inputs inputs) {
         Instant now = inputs.now();
         PoolRollout record = PoolRollout.requested(
-                PoolRollout.Spec.ofExpedite(
+                PoolRolloutSpec.ofExpedite(
                         pool.name(),
                         pool.nextSequence(inputs.cluster()),
                         fleet.revisions()

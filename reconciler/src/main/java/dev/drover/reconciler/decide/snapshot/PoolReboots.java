@@ -2,6 +2,8 @@ package dev.drover.reconciler.decide.snapshot;
 
 import dev.drover.model.change.Disruption;
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutSpec;
+import dev.drover.model.kind.PoolRolloutStatus;
 import dev.drover.policy.History;
 import dev.drover.reconciler.effect.Inputs;
 import dev.drover.reconciler.engine.NodeProgress;
@@ -33,7 +35,7 @@ final class PoolReboots {
 
     /** A config that every node has verified since a failure has mended it. */
     private static PoolRollout resumed(PoolRollout reboot, History history, Instant now) {
-        PoolRollout.Status status = reboot.status();
+        PoolRolloutStatus status = reboot.status();
         boolean mended = status.phase() == PoolRollout.Phase.FAILED
                 && history.lastGood()
                         .filter(PoolRollout::changesTarget)
@@ -47,7 +49,7 @@ final class PoolReboots {
     }
 
     /** A failure outlasts its record, or the node would keep its cordon with nothing to retry. */
-    private static Optional<PoolRollout.Spec> forDeletedFailure(
+    private static Optional<PoolRolloutSpec> forDeletedFailure(
             PoolRollout current, List<PoolRollout> stored, List<NodeProgress> nodes) {
         String pool = current.spec().pool();
         return nodes.stream()
@@ -58,7 +60,7 @@ final class PoolReboots {
                 .filter(node -> stored.stream()
                         .noneMatch(reboot -> reboot.name().equals(node.attempt().rollout())))
                 .findFirst()
-                .map(node -> PoolRollout.Spec.ofReboot(
+                .map(node -> PoolRolloutSpec.ofReboot(
                         pool,
                         PoolRollout.rebootSequenceOf(node.attempt().rollout(), pool),
                         current.spec().to(),
@@ -66,7 +68,7 @@ final class PoolReboots {
                         node.attempt().retries()));
     }
 
-    private static Optional<PoolRollout.Spec> forSignals(
+    private static Optional<PoolRolloutSpec> forSignals(
             PoolRollout current, List<PoolRollout> stored, List<NodeProgress> nodes) {
         String pool = current.spec().pool();
         boolean isAskedFor = stored.stream()
@@ -82,6 +84,6 @@ final class PoolReboots {
                 .max()
                 .orElse(0);
         return Optional.of(
-                PoolRollout.Spec.ofReboot(pool, last + 1, current.spec().to(), PoolRollout.Reboot.SIGNALLED, 0));
+                PoolRolloutSpec.ofReboot(pool, last + 1, current.spec().to(), PoolRollout.Reboot.SIGNALLED, 0));
     }
 }

@@ -4,6 +4,7 @@ import dev.drover.model.Checked;
 import dev.drover.model.config.Pool;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRollout.Phase;
+import dev.drover.model.kind.PoolRolloutStatus;
 import dev.drover.model.node.NodePhase;
 import dev.drover.model.render.Rendered;
 import dev.drover.policy.Gate;
@@ -129,8 +130,8 @@ public record PoolSnapshot(
     public Optional<String> failure() {
         return Stream.concat(current().stream(), reboots.stream())
                 .map(PoolRollout::status)
-                .filter(PoolRollout.Status::reportsFailure)
-                .map(PoolRollout.Status::message)
+                .filter(PoolRolloutStatus::reportsFailure)
+                .map(PoolRolloutStatus::message)
                 .findFirst();
     }
 

@@ -2,6 +2,7 @@ package dev.drover.reconciler.decide.snapshot;
 
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRollout.Phase;
+import dev.drover.model.kind.PoolRolloutStatus;
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.policy.LostNodesRule;
 import dev.drover.policy.PoolPolicy;
@@ -31,7 +32,7 @@ public record RolloutProgress(
     private static final int TOLERATED_DRAIN_FAILURES = 2;
 
     PoolRollout advance(PoolRollout rollout) {
-        PoolRollout.Status status = rollout.status();
+        PoolRolloutStatus status = rollout.status();
         Instant now = inputs.now();
         List<NodeProgress> departed = departed(rollout);
         Optional<Failure> failure = failure(rollout, departed);
@@ -43,7 +44,7 @@ public record RolloutProgress(
         boolean recovered = status.phase() == Phase.FAILED
                 && failure.isEmpty()
                 && engine.rollouts().recoversByItself();
-        PoolRollout.Status resumed = (retried && status.phase() != Phase.SUPERSEDED) || recovered
+        PoolRolloutStatus resumed = (retried && status.phase() != Phase.SUPERSEDED) || recovered
                 ? status.progressing(now, rollout.spec().retries())
                 : status;
         PoolRollout advanced = rollout.with(resumed.with(progress(rollout, retried)));
@@ -79,7 +80,7 @@ public record RolloutProgress(
                         && created.isAfter(rollout.status().request().at()));
     }
 
-    private static PoolRollout.Status counted(PoolRollout.Status status) {
+    private static PoolRolloutStatus counted(PoolRolloutStatus status) {
         return status.explained("", status.progress().summary(), "", null);
     }
 

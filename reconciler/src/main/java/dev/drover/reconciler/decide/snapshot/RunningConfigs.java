@@ -2,6 +2,7 @@ package dev.drover.reconciler.decide.snapshot;
 
 import dev.drover.model.config.MachineConfig;
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutSpec;
 import dev.drover.model.render.HeldConfigs;
 import dev.drover.reconciler.effect.Effects;
 import dev.drover.reconciler.effect.Inputs;
@@ -70,7 +71,7 @@ final class RunningConfigs {
         if (origin.isEmpty()) {
             return Optional.empty();
         }
-        PoolRollout.Spec spec = origin.get().spec();
+        PoolRolloutSpec spec = origin.get().spec();
         PoolRollout.Expedite expedited = spec.expedited();
         if (expedited == null) {
             // A change from outside Git went on top of the last commit before it.

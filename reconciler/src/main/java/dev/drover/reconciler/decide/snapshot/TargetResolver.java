@@ -6,6 +6,7 @@ import dev.drover.model.change.Disruption;
 import dev.drover.model.effect.NodeConfig;
 import dev.drover.model.kind.ConfigRepository;
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutSpec;
 import dev.drover.model.render.Rendered;
 import dev.drover.policy.History;
 import dev.drover.policy.Proposal;
@@ -337,7 +338,7 @@ final class TargetResolver {
                 .reduce((earlier, later) -> later)
                 .filter(whole -> whole.spec().to().equals(target.name()) && history.madeWayForExpedited(whole))
                 .map(whole -> PoolRollout.requested(
-                        PoolRollout.Spec.of(
+                        PoolRolloutSpec.of(
                                         pool.name(),
                                         pool.nextSequence(inputs.cluster()),
                                         whole.spec().commit(),
@@ -350,7 +351,7 @@ final class TargetResolver {
     }
 
     private PoolRollout newRecord(PoolSnapshot pool, Rendered target, Optional<String> commit, boolean moves) {
-        PoolRollout.Spec spec = PoolRollout.Spec.of(
+        PoolRolloutSpec spec = PoolRolloutSpec.of(
                 pool.name(),
                 pool.nextSequence(inputs.cluster()),
                 commit.orElse(null),

@@ -3,6 +3,7 @@ package dev.drover.reconciler.engine.builtin;
 import dev.drover.model.config.Pool;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRollout.Phase;
+import dev.drover.model.kind.PoolRolloutStatus;
 import dev.drover.policy.History;
 import dev.drover.policy.PoolPolicy;
 import dev.drover.reconciler.effect.Task;
@@ -64,7 +65,7 @@ final class BuiltinSemantics implements RolloutSemantics {
 
     /** It has ended, so it starts no node. A failure outlasts its record, or deleting that would be a retry. */
     @Override
-    public PoolRollout.Status adopted(PoolRollout.Status progressing, PoolObservation observed, Instant now) {
+    public PoolRolloutStatus adopted(PoolRolloutStatus progressing, PoolObservation observed, Instant now) {
         return observed.nodes().stream()
                 .flatMap(node -> node.failure().stream())
                 .findFirst()

@@ -4,6 +4,7 @@ import dev.drover.model.change.Disruption;
 import dev.drover.model.kind.Hook;
 import dev.drover.model.kind.KubeEvent;
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutSpec;
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.model.node.NodePhase;
 import dev.drover.model.text.Text;
@@ -53,7 +54,7 @@ final class NodeWriter {
         }
     }
 
-    private static String commitOf(PoolRollout.Spec rollout) {
+    private static String commitOf(PoolRolloutSpec rollout) {
         return rollout.commit() == null
                 ? ""
                 : Text.oneLine(

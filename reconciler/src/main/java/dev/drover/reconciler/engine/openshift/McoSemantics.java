@@ -3,6 +3,7 @@ package dev.drover.reconciler.engine.openshift;
 import dev.drover.model.config.Pool;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRollout.Phase;
+import dev.drover.model.kind.PoolRolloutStatus;
 import dev.drover.model.text.Text;
 import dev.drover.policy.ControlPlaneRule;
 import dev.drover.policy.History;
@@ -84,7 +85,7 @@ final class McoSemantics implements RolloutSemantics {
     }
 
     @Override
-    public PoolRollout.Status adopted(PoolRollout.Status progressing, PoolObservation observed, Instant now) {
+    public PoolRolloutStatus adopted(PoolRolloutStatus progressing, PoolObservation observed, Instant now) {
         return progressing;
     }
 

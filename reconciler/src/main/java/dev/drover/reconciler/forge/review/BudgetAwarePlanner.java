@@ -36,11 +36,11 @@ public final class BudgetAwarePlanner implements ReviewPlanner {
     }
 
     @Override
- public void close() {
- planner.close();
- }
+    public void close() {
+        planner.close();
+    }
 
- private List<BlockedNode> blocked() {
+    private List<BlockedNode> blocked() {
         if (blocked == null) {
             try {
                 blocked = lookUp.get();

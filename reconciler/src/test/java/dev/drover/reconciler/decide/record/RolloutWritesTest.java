@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.drover.model.kind.KubeEvent;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRollout.Phase;
+import dev.drover.model.kind.PoolRolloutStatus;
 import dev.drover.reconciler.effect.Write;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -42,7 +43,7 @@ class RolloutWritesTest {
                 .write();
 
         assertThat(((Write.PutRollout) write).rollout().status())
-                .extracting(PoolRollout.Status::phase, PoolRollout.Status::reason, PoolRollout.Status::message)
+                .extracting(PoolRolloutStatus::phase, PoolRolloutStatus::reason, PoolRolloutStatus::message)
                 .containsExactly(Phase.SUPERSEDED, "Window", "superseded before it started");
     }
 }

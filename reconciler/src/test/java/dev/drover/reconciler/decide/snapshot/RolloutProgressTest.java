@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRollout.Phase;
+import dev.drover.model.kind.PoolRolloutStatus;
 import dev.drover.policy.PoolPolicy;
 import dev.drover.reconciler.engine.PoolObservation;
 import dev.drover.reconciler.engine.ProgressDeadline;
@@ -82,7 +83,7 @@ class RolloutProgressTest {
 
     @Test
     void aLaterFailureIsReportedAndReopensNothing() {
-        PoolRollout.Status status =
+        PoolRolloutStatus status =
                 advance(rollout(Phase.SUCCEEDED), updated("a"), failed("b")).status();
 
         assertThat(status.phase()).isEqualTo(Phase.SUCCEEDED);

@@ -1,4 +1,4 @@
-package dev.drover.model.config;
+package dev.drover.model.kind;
 
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package dev.drover.model.node;
+package dev.drover.model.kind;
 
 import java.util.List;
 import java.util.stream.Stream;
