@@ -1,6 +1,7 @@
 package dev.drover.daemon.journal;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.drover.daemon.host.KernelCommandLine;
 import dev.drover.daemon.setting.Settings;
 import java.util.Optional;
 
@@ -86,6 +87,11 @@ public record Update(
                 bootId,
                 failure.map(cause -> cause + "; " + problem),
                 mayBeInForce);
+    }
+
+    /** The kernel arguments that are booted once. */
+    public Optional<KernelCommandLine> argumentsOnTrial() {
+        return plan.changes().osChange().arguments().filter(line -> trial.bootsOnce());
     }
 
     public boolean undoing() {

@@ -138,6 +138,10 @@ final class Confirmation {
      * @param hadAnotherTry whether the guard has undone the same config before, inconclusively
      */
     Optional<Judgement> judge(Update update, boolean hadAnotherTry) throws IOException {
+        if (update.undoing()) {
+            return update.failure()
+                    .map(cause -> new Judgement(cause, update.trial().inconclusive()));
+        }
         Guard.Report report = guard.report();
         boolean inContact = reachesApiServer();
         if (!inContact && !host.isSimulated() && report.age().compareTo(NETWORK_RETURNS_WITHIN) < 0) {

@@ -2,7 +2,6 @@ package dev.drover.daemon.update;
 
 import dev.drover.daemon.cluster.Cluster;
 import dev.drover.daemon.cluster.ObservedNode;
-import dev.drover.daemon.host.Guard;
 import dev.drover.daemon.host.Host;
 import dev.drover.daemon.host.KernelCommandLine;
 import dev.drover.daemon.host.OsChange;
@@ -45,7 +44,7 @@ final class Transaction {
     private final NodeReporter reporter;
     private final DriftMonitor drift;
     private final ActionRunner actions;
-    private final Guard guard;
+    private final GuardCoordinator coordinator;
     private final Confirmation confirmation;
     private final ServiceCheck services;
     private final Clock clock;
@@ -65,8 +64,9 @@ final class Transaction {
         this.reporter = new NodeReporter(cluster);
         this.drift = drift;
         this.actions = new ActionRunner(host.units(), store);
-        this.guard = host.guard();
+
         this.confirmation = new Confirmation(cluster, host, clock);
+        this.coordinator = new GuardCoordinator(host, confirmation, store, clock);
         this.services = new ServiceCheck(host, clock, confirmation::reachesApiServer);
         this.clock = clock;
     }
@@ -101,73 +101,7 @@ final class Transaction {
     }
 
     StepResult advance(Update update) throws IOException {
-        Guard.State state = update.trial().isGuarded() ? guard.state() : Guard.State.ABSENT;
-        return switch (state) {
-            case ABSENT -> runPhase(update);
-            case ARMED -> runGuardedPhase(update);
-            case UNDOING -> {
-                guard.keepRunning(clock.instant());
-                yield StepResult.IDLE;
-            }
-            case UNDONE -> takeOverFromGuard(update);
-        };
-    }
-
-    private StepResult runGuardedPhase(Update update) throws IOException {
-        StepResult result = StepResult.BLOCKED;
-        try {
-            result = runPhase(update);
-        } finally {
-            if (result != StepResult.ADVANCED && !confirmation.renewIfInContact(update)) {
-                guard.keepRunning(clock.instant());
-            }
-        }
-        return guard.state() == Guard.State.UNDONE ? StepResult.ADVANCED : result;
-    }
-
-    private StepResult takeOverFromGuard(Update update) throws IOException {
-        Journal journal = store.load();
-        Optional<Confirmation.Judgement> judgement = update.undoing()
-                ? update.failure()
-                        .map(cause ->
-                                new Confirmation.Judgement(cause, update.trial().inconclusive()))
-                : confirmation.judge(
-                        update,
-                        journal.unconfirmed()
-                                .equals(Optional.of(update.attempt().config())));
-        if (judgement.isEmpty()) {
-            return StepResult.IDLE;
-        }
-        String message = NodeReporter.clip(judgement.get().message());
-        LOG.warn("{}", message);
-        end(journal.with(update.undoneByGuard(message, judgement.get().inconclusive(), host.bootId())));
-        guard.uninstall();
-        return StepResult.ADVANCED;
-    }
-
-    private interface Writes {
-        void run() throws IOException;
-    }
-
-    /** Runs them while the guard waits, unless it has begun to act. They may take longer than the guard's whole time. */
-    private void excludingGuard(Update update, Writes writes) throws IOException {
-        if (!update.trial().isGuarded() || guard.state() == Guard.State.ABSENT) {
-            writes.run();
-            return;
-        }
-        guard.setWriting(true);
-        try {
-            if (guard.state() != Guard.State.ARMED) {
-                throw new Unavailable("the guard is undoing the update");
-            }
-            writes.run();
-            guard.renew();
-        } catch (IOException e) {
-            confirmation.renewIfInContact(update);
-            throw e;
-        } finally {
-            guard.setWriting(false);
-        }
+        return coordinator.advance(update, this::runPhase, this::end);
     }
 
     private StepResult runPhase(Update update) throws IOException {
@@ -184,7 +118,7 @@ final class Transaction {
         }
         try {
             confirmation.arm(update);
-            excludingGuard(update, () -> apply(update));
+            coordinator.excludingGuard(update, () -> apply(update));
             Optional<String> syntaxError = services.syntaxError(update);
             if (syntaxError.isPresent()) {
                 throw new IOException(syntaxError.get());
@@ -198,7 +132,7 @@ final class Transaction {
     }
 
     private void apply(Update update) throws IOException {
-        Optional<KernelCommandLine> once = argumentsOnTrial(update);
+        Optional<KernelCommandLine> once = update.argumentsOnTrial();
         writerOf(update, update.goal().where(one -> once.isEmpty() || !(one instanceof Setting.Arguments)))
                 .apply();
         if (once.isPresent()) {
@@ -207,17 +141,9 @@ final class Transaction {
         drift.repair(update.plan().target().settings());
     }
 
-    private static Optional<KernelCommandLine> argumentsOnTrial(Update update) {
-        return update.plan()
-                .changes()
-                .osChange()
-                .arguments()
-                .filter(line -> update.trial().bootsOnce());
-    }
-
     private StepResult restore(Update update) throws IOException {
         try {
-            excludingGuard(update, () -> restoreWhatCanBe(update));
+            coordinator.excludingGuard(update, () -> restoreWhatCanBe(update));
         } catch (IOException e) {
             return blockedUndo(update, e);
         }
@@ -311,7 +237,7 @@ final class Transaction {
             return undo(update, WITHDRAWN);
         }
         // The previous config is on the disk, so a guard could only add a needless reboot.
-        if (update.undoing() && !guard.disarm()) {
+        if (update.undoing() && !host.guard().disarm()) {
             return StepResult.ADVANCED;
         }
         String reason = NodeReporter.clip(update.failure()
@@ -381,9 +307,9 @@ final class Transaction {
         if (obstacle.isPresent()) {
             return reportTrial(obstacle.get());
         }
-        Optional<KernelCommandLine> once = argumentsOnTrial(update);
+        Optional<KernelCommandLine> once = update.argumentsOnTrial();
         try {
-            excludingGuard(update, () -> {
+            coordinator.excludingGuard(update, () -> {
                 if (once.isPresent()) {
                     host.os().apply(OsChange.of(once.get()));
                 }
@@ -504,7 +430,7 @@ final class Transaction {
     /** Ends the present phase. */
     private StepResult end(Journal next) throws IOException {
         // If the guard has got there first, the next step takes over from it.
-        if (next.update().isEmpty() && !guard.disarm()) {
+        if (next.update().isEmpty() && !host.guard().disarm()) {
             return StepResult.ADVANCED;
         }
         store.save(next);

@@ -111,6 +111,27 @@ class GuardHostsIT {
     }
 
     @Test
+    void aBootThatEndsInEmergencyModeIsUndone() {
+        host.container()
+                .write(
+                        "etc/systemd/system/emergency.service.d/wait.conf",
+                        "[Service]\nExecStart=\nExecStart=/bin/sleep infinity\nStandardInput=null\n");
+        host.join("");
+        host.safeguards(SHORT_TRIAL);
+
+        String cause = failsAndIsReverted(
+                ignition(files(file("/etc/fstab", "/nowhere /mnt ext4 defaults 0 0\n"))),
+                ignition("storage: {}"),
+                () -> World.await("emergency mode")
+                        .ignoreExceptions()
+                        .until(() ->
+                                host.sh("systemctl is-active emergency.target").equals("active")));
+
+        assertThat(cause).contains("the guard undid it");
+        assertThat(host.container().reboots()).isEqualTo(2);
+    }
+
+    @Test
     void aChangeThatBreaksAServiceIsUndone() {
         host.container().write("etc/systemd/system/app.service", """
                 [Service]

@@ -182,7 +182,6 @@ class VmIT {
                 Arguments.of("/etc/containerd/config.toml", "version = = 2\n", 2, "containerd.service"),
                 Arguments.of("/etc/systemd/system/kubelet.service.d/boot.conf", noKubelet, 2, "kubelet.service"),
                 Arguments.of("/etc/firewall/boot", DROP_ALL, 2, "the guard undid it"),
-                // This one ends in emergency mode.
                 Arguments.of(
                         "/etc/fstab",
                         "LABEL=root / ext4 defaults 0 0\n/nowhere /mnt ext4 defaults 0 0\n",

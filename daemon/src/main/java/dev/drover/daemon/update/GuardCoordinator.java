@@ -1,0 +1,95 @@
+package dev.drover.daemon.update;
+
+import dev.drover.daemon.host.Guard;
+import dev.drover.daemon.host.Host;
+import dev.drover.daemon.host.Unavailable;
+import dev.drover.daemon.journal.Journal;
+import dev.drover.daemon.journal.JournalStore;
+import dev.drover.daemon.journal.Update;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Has the daemon and the guard take turns on an update, so that only one of them changes the host at a time. */
+record GuardCoordinator(Host host, Confirmation confirmation, JournalStore store, Clock clock) {
+    private static final Logger LOG = LoggerFactory.getLogger(GuardCoordinator.class);
+
+    interface Step<T> {
+        StepResult run(T subject) throws IOException;
+    }
+
+    interface Writes {
+        void run() throws IOException;
+    }
+
+    /**
+     * Runs the update's phase, or takes over from a guard that has undone it.
+     *
+     * @param endPhase saves a journal in which the update has reached another phase
+     */
+    StepResult advance(Update update, Step<Update> phase, Step<Journal> endPhase) throws IOException {
+        return switch (stateOf(update)) {
+            case ABSENT -> phase.run(update);
+            case ARMED -> runGuarded(update, phase);
+            case UNDOING -> {
+                host.guard().keepRunning(clock.instant());
+                yield StepResult.IDLE;
+            }
+            case UNDONE -> takeOver(update, endPhase);
+        };
+    }
+
+    /** Runs them while the guard waits, unless it has begun to act. They may take longer than the guard's whole time. */
+    void excludingGuard(Update update, Writes writes) throws IOException {
+        if (stateOf(update) == Guard.State.ABSENT) {
+            writes.run();
+            return;
+        }
+        host.guard().setWriting(true);
+        try {
+            if (stateOf(update) != Guard.State.ARMED) {
+                throw new Unavailable("the guard is undoing the update");
+            }
+            writes.run();
+            host.guard().renew();
+        } catch (IOException e) {
+            confirmation.renewIfInContact(update);
+            throw e;
+        } finally {
+            host.guard().setWriting(false);
+        }
+    }
+
+    private StepResult runGuarded(Update update, Step<Update> phase) throws IOException {
+        StepResult result = StepResult.BLOCKED;
+        try {
+            result = phase.run(update);
+        } finally {
+            if (result != StepResult.ADVANCED && !confirmation.renewIfInContact(update)) {
+                host.guard().keepRunning(clock.instant());
+            }
+        }
+        return stateOf(update) == Guard.State.UNDONE ? StepResult.ADVANCED : result;
+    }
+
+    private StepResult takeOver(Update update, Step<Journal> endPhase) throws IOException {
+        Journal journal = store.load();
+        boolean hadAnotherTry =
+                journal.unconfirmed().equals(Optional.of(update.attempt().config()));
+        Optional<Confirmation.Judgement> judgement = confirmation.judge(update, hadAnotherTry);
+        if (judgement.isEmpty()) {
+            return StepResult.IDLE;
+        }
+        String message = NodeReporter.clip(judgement.get().message());
+        LOG.warn("{}", message);
+        endPhase.run(journal.with(update.undoneByGuard(message, judgement.get().inconclusive(), host.bootId())));
+        host.guard().uninstall();
+        return StepResult.ADVANCED;
+    }
+
+    private Guard.State stateOf(Update update) throws IOException {
+        return update.trial().isGuarded() ? host.guard().state() : Guard.State.ABSENT;
+    }
+}
