@@ -46,8 +46,7 @@ final class Drainer {
     /** Asks every pod to leave, once. */
     DrainProgress round(BooleanSupplier wanted) {
         Instant started = node.get().flatMap(NodeState::startedAt).orElse(Instant.MAX);
-        List<Pod> pods = new ArrayList<>();
-        api.list(WorkloadProbe.PODS, WorkloadProbe.onNode(task.node()), pod -> pods.add(new Pod(pod)));
+        List<Pod> pods = podsOnNode(started);
         Optional<String> protection = pods.stream()
                 .flatMap(pod -> pod.protection(task.rules()).stream())
                 .findFirst();
@@ -75,6 +74,17 @@ final class Drainer {
                 .findFirst()
                 .map(pod -> "waiting for pod " + pod + " to end")
                 .orElse(""));
+    }
+
+    /** A consistent list can make etcd read every pod of the cluster, so it serves only to confirm that none is left. */
+    private List<Pod> podsOnNode(Instant started) {
+        List<Pod> pods = new ArrayList<>();
+        api.listCached(WorkloadProbe.PODS, WorkloadProbe.onNode(task.node()), pod -> pods.add(new Pod(pod)));
+        if (pods.stream().noneMatch(pod -> pod.hasToLeave(started))) {
+            pods.clear();
+            api.list(WorkloadProbe.PODS, WorkloadProbe.onNode(task.node()), pod -> pods.add(new Pod(pod)));
+        }
+        return pods;
     }
 
     DrainProgress waiting(String detail) {
