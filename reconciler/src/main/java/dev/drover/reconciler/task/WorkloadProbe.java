@@ -23,10 +23,13 @@ public final class WorkloadProbe {
     private static final String BUDGETS = "apis/policy/v1/poddisruptionbudgets";
     /** Which pods a budget is for seldom changes, so many nodes are read against one list. */
     private static final Duration SELECTOR_SHELF_LIFE = Duration.ofSeconds(5);
+    /** A list that was slow to come is kept longer, or the nodes would wait for one list each. */
+    private static final int SHELF_LIFE_PER_LIST_TIME = 10;
+
     /** Each costs a list of pods. */
     private static final int MOST_EXHAUSTED_BUDGETS = 200;
 
-    private record Listed(Map<String, List<BudgetObject>> byNamespace, long at) {}
+    private record Listed(Map<String, List<BudgetObject>> byNamespace, long expires) {}
 
     private final KubeApi api;
     private volatile @Nullable Listed listed;
@@ -103,17 +106,19 @@ public final class WorkloadProbe {
 
     private synchronized Map<String, List<BudgetObject>> recentBudgets() {
         Listed last = listed;
-        if (last == null || System.nanoTime() - last.at() > SELECTOR_SHELF_LIFE.toNanos()) {
+        if (last == null || System.nanoTime() - last.expires() > 0) {
             list();
         }
         return Objects.requireNonNull(listed).byNamespace();
     }
 
     private List<BudgetObject> list() {
-        long at = System.nanoTime();
+        long start = System.nanoTime();
         List<BudgetObject> budgets = new ArrayList<>();
         api.list(BUDGETS, "", json -> BudgetObject.of(json).ifPresent(budgets::add));
-        listed = new Listed(budgets.stream().collect(Collectors.groupingBy(BudgetObject::namespace)), at);
+        long end = System.nanoTime();
+        long shelfLife = Math.max(SELECTOR_SHELF_LIFE.toNanos(), (end - start) * SHELF_LIFE_PER_LIST_TIME);
+        listed = new Listed(budgets.stream().collect(Collectors.groupingBy(BudgetObject::namespace)), end + shelfLife);
         return budgets;
     }
 }
