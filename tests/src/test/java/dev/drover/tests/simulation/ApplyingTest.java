@@ -32,13 +32,32 @@ class ApplyingTest {
     void aMissingApprovalOnOnePoolKeepsEveryObjectOut() {
         String manual = policy("pools: [worker], approval: Manual");
         script.push(UNLIMITED, manual, file("m", "master", "1"), file("w", "worker", "1"));
-        assertThat(script.store.configs).isEmpty();
+        assertThat(script.store.configs).containsOnlyKeys("rendered-worker-preview");
         assertThat(script.status()).contains("worker: held: needs approval");
 
         script.approve("worker").finish();
 
         assertThat(script.starts).containsExactly("master-0", "worker-0");
         assertThat(script.status()).isEqualTo("success master, worker: 1/1 nodes");
+    }
+
+    @Test
+    void aDeniedOrUnsignedHeadIsNotPreviewed() {
+        script.push(
+                UNLIMITED,
+                policy("approval: Manual, forbid: {paths: [/etc/bad]}"),
+                file("w", "worker", "1"),
+                file("bad", "master", "1"));
+        assertThat(script.status()).startsWith("failure denied");
+        assertThat(script.store.configs).isEmpty();
+
+        script.push(UNLIMITED, policy("approval: Manual"), file("w", "worker", "1"));
+        assertThat(script.store.configs).containsKey("rendered-worker-preview");
+
+        script.distrustHead(true);
+        assertThat(script.store.configs).isEmpty();
+        assertThat(script.store.nodes.values())
+                .allMatch(node -> node.annotation(NodeAnnotations.PREVIEW).isEmpty());
     }
 
     @Test
