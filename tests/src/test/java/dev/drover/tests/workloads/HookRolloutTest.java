@@ -158,7 +158,7 @@ class HookRolloutTest {
 
         pool.drover("skip", "worker-0", "--reason", "not today");
 
-        pool.awaitStatus(commit, "success", "1 skipped");
+        pool.awaitStatus(commit, "pending", "1 skipped");
         awaitJobs("before worker-0", "after worker-0 failed");
         pool.awaitCordoned();
     }
