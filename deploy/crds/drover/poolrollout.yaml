@@ -113,7 +113,7 @@ spec:
                     by: {type: string, default: '', description: 'Who ran `drover reboot`. Empty if the hosts asked, through rebootWhen.'}
                     reason: *reason
                     nodes:
-                      description: The nodes to reboot. With none, all of the pool.
+                      description: The nodes to reboot. With none, all of the pool, or all whose hosts ask.
                       type: array
                       default: []
                       items: {type: string}

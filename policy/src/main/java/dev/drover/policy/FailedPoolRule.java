@@ -1,13 +1,32 @@
 package dev.drover.policy;
 
 import dev.drover.model.kind.PoolRollout;
+import java.util.Objects;
 import java.util.Set;
 
 /** Keeps a commit that has failed on one pool away from the pools that have not started on it. */
 final class FailedPoolRule implements PolicyRule {
     @Override
     public Verdict beforeRollout(PoolPolicy policy, Proposal proposal, Situation situation) {
-        return judge(policy.pool(), proposal.rollout(), situation);
+        return afterOwnPart(policy.pool(), proposal.rollout(), situation.history())
+                .then(() -> judge(policy.pool(), proposal.rollout(), situation));
+    }
+
+    /** The rest of a commit includes what went ahead of it, so it is no fix for that. */
+    private static Verdict afterOwnPart(String pool, PoolRollout rollout, History history) {
+        return history.current()
+                .filter(ahead -> ahead.isExpedited() && history.failed() && !rollout.isExpedited())
+                .filter(ahead -> history.rollouts().stream()
+                        .anyMatch(
+                                whole -> whole.spec().to().equals(rollout.spec().to())
+                                        && Objects.equals(
+                                                whole.spec().expedite(),
+                                                ahead.spec().expedited())))
+                .<Verdict>map(ahead -> Verdict.Hold.open(
+                        Rule.FAILED_EXPEDITE,
+                        ahead.name(),
+                        "revert or mend the commit, or remove the cause and run: drover retry " + pool))
+                .orElse(Verdict.admit());
     }
 
     @Override

@@ -41,6 +41,7 @@ public enum Rule {
     ALL_SKIPPED("AllSkipped", "every node is skipped"),
     CONFIG_FIRST("ConfigFirst", "a config rollout goes first"),
     FAILED_REBOOT("FailedReboot", "another reboot failed"),
+    FAILED_EXPEDITE("FailedExpedite", "an expedited part of it failed"),
     LOST_NODES("LostNodes", "nodes were deleted while updating"),
     NEWER_TARGET("NewerTarget", "a newer target is waiting"),
     COMMIT("Commit", "commit not applied yet");

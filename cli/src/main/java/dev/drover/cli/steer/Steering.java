@@ -24,6 +24,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -209,7 +210,7 @@ final class Steering {
     /** The rollouts that are not over, in the order in which a command takes them. Of reboots, a person's newest is first. */
     private Stream<PoolRollout> steerable() {
         Comparator<PoolRollout> askedForFirst = Comparator.comparing((PoolRollout reboot) ->
-                        PoolRollout.Reboot.SIGNALLED.equals(reboot.spec().reboot()))
+                        Objects.requireNonNull(reboot.spec().reboot()).signalled())
                 .thenComparing(reboot -> -reboot.spec().sequence());
         return Stream.of(
                         rollouts.held().stream(),

@@ -1,8 +1,10 @@
 package dev.drover.model.config;
 
 import dev.drover.model.effect.Content;
+import dev.drover.model.effect.NodeConfig;
 import dev.drover.model.effect.SecretReference;
 import dev.drover.model.effect.SecretVersion;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,6 +38,19 @@ public final class SecretFiles {
         return repository.replacing(configs, manifests);
     }
 
+    /** The config with the values that its files have in this effect, where they come from the same keys. */
+    public static MachineConfig withValuesIn(NodeConfig effect, MachineConfig config) {
+        Map<String, Content> byPath = effect.secretFiles();
+        Map<SecretReference, Content> values = new HashMap<>();
+        for (Ignition.Entry entry : config.spec().ignition().entries()) {
+            Optional.ofNullable(byPath.get(entry.node().path()))
+                    .ifPresent(value -> values.put(value.secret().orElseThrow().reference(), value));
+        }
+        return config.secretContents().allMatch(content -> values.isEmpty() || values.containsValue(content))
+                ? config
+                : resolve(config, values);
+    }
+
     private static Stream<SecretVersion> versions(Repository repository) {
         return repository.configs().stream()
                 .flatMap(MachineConfig::secretContents)
@@ -65,8 +80,8 @@ public final class SecretFiles {
 
     private static Ignition.File resolve(Ignition.File file, Map<SecretReference, Content> values) {
         return file.source()
-                .flatMap(source -> SecretUrls.reference(source.url()))
-                .map(values::get)
+                .flatMap(source -> source.content().secret())
+                .map(version -> values.get(version.reference()))
                 .map(value -> new Ignition.Source(SecretUrls.of(value), false, value))
                 .map(source -> new Ignition.File(file.node(), file.mode(), Optional.of(source), false, file.hash()))
                 .orElse(file);

@@ -120,7 +120,11 @@ public record PoolRollout(String resourceVersion, PoolRolloutSpec spec, PoolRoll
      * @param nodes empty for all of the pool
      */
     public record Reboot(String by, String reason, List<String> nodes) {
-        public static final Reboot SIGNALLED = new Reboot("", "the hosts ask for it", List.of());
+        public static final Reboot SIGNALLED = signalledBy(List.of());
+
+        public static Reboot signalledBy(List<String> nodes) {
+            return new Reboot("", "the hosts ask for it", nodes);
+        }
 
         public boolean signalled() {
             return by.isEmpty();

@@ -54,6 +54,25 @@ public record PoolRolloutSpec(
                 pool, sequence, commit, from, to, false, null, null, 0, null, null, null, null, null, asked);
     }
 
+    public PoolRolloutSpec rebooting(Reboot value) {
+        return new PoolRolloutSpec(
+                pool,
+                sequence,
+                commit,
+                from,
+                to,
+                movesNodes,
+                approval,
+                override,
+                retries,
+                upgrade,
+                summary,
+                lastRetry,
+                value,
+                expedite,
+                expedited);
+    }
+
     public PoolRolloutSpec expediting(Expedite asked) {
         return new PoolRolloutSpec(
                 pool,

@@ -79,7 +79,7 @@ public final class NodeAnnotations {
     public static final String MADE_WAY = DROVER + "made-way";
     /** The hooks that are still owed for the node, as JSON. */
     public static final String HOOKS = DROVER + "hooks";
-    /** Which hook failed after the update. The node keeps its new config and its cordon. */
+    /** Which hook failed while the node was drained, as after its update. The node keeps what it runs, and its cordon. */
     public static final String HOOK_FAILED = DROVER + "hook-failed";
     /** The signals of {@code rebootWhen} that the daemon is to watch. */
     public static final String REBOOT_WHEN = DROVER + "reboot-when";

@@ -5,6 +5,7 @@ import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.model.node.NodePhase;
 import dev.drover.model.render.RenderedName;
+import dev.drover.reconciler.state.HookRun;
 import dev.drover.reconciler.state.NodeState;
 import java.time.Instant;
 import java.util.Optional;
@@ -63,7 +64,17 @@ public record NodeProgress(
 
     /** Whether the desired config may be in force although the node has not finished with it. */
     public boolean mayRunDesiredConfig() {
-        return isUpdating() || !node.annotation(NodeAnnotations.HOOK_FAILED).isEmpty();
+        return isUpdating() || hasFailedHook();
+    }
+
+    /** Whether a hook has failed while it was drained. */
+    public boolean hasFailedHook() {
+        return !node.annotation(NodeAnnotations.HOOK_FAILED).isEmpty();
+    }
+
+    /** Whether hooks are still to run for it, as they are for a while after its update has been called off. */
+    public boolean owesHooks() {
+        return HookRun.of(node).isPresent();
     }
 
     /** Whether no rollout waits for it. One that is skipped while it drains is first put back into service. */

@@ -10,14 +10,17 @@ import dev.drover.model.effect.PathEntry;
 import dev.drover.model.kind.CommitReport;
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.reconciler.engine.builtin.BuiltinEngine;
+import dev.drover.reconciler.state.NodeSecrets;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ExpediteTest {
     private static final String HARMLESS = Tree.disruption("/etc/keys", "type: None")
             .replace("files: [", "files: [{path: /etc/motd, actions: [{type: None}]}, ");
     private static final String FROZEN = policy(Script.FREEZE);
+    private static final String SECRET_KEYS = file("keys", "").replace("data:,", "secret:login/password");
 
     private final Script script =
             new Script().settled(List.of("a", "b"), UNLIMITED, HARMLESS, file("kernel", "1"), file("keys", "1"));
@@ -170,5 +173,121 @@ class ExpediteTest {
         hold(FROZEN).expedite("worker", "keys").annotate("a", NodeAnnotations.STATE, NodeAnnotations.DEGRADED);
 
         assertThat(script.status()).startsWith("failure worker: node a failed");
+    }
+
+    /** The keys come from a Secret, which has been rotated in a freeze that binds every change. */
+    private Script holdRotation(String... more) {
+        script.secret("login", password("first"));
+        script.push(UNLIMITED, HARMLESS, file("kernel", "1"), SECRET_KEYS).roll();
+        String[] documents =
+                Stream.concat(Stream.of(HARMLESS, SECRET_KEYS), Stream.of(more)).toArray(String[]::new);
+        return script.push(documents).fromHere().secret("login", password("second"));
+    }
+
+    private static NodeSecrets.Entry password(String value) {
+        return SecretKeeper.secret("uid", true, value);
+    }
+
+    @Test
+    void aRevokedValueDoesNotComeBackWhenItsSecretGoesMissing() {
+        holdRotation(FROZEN, file("kernel", "2")).expedite("worker", "keys").roll();
+        assertThat(runs("a")).containsExactly("1", "second");
+
+        script.deleteSecret("login")
+                .push(FROZEN, HARMLESS, SECRET_KEYS, file("kernel", "1"))
+                .roll();
+
+        assertThat(runs("a")).containsExactly("1", "second");
+    }
+
+    @Test
+    void norDoesItWhenTheRotationWasAllThatWasHeld() {
+        holdRotation(policy("approval: Manual"), file("kernel", "1"))
+                .expedite("worker", "keys")
+                .roll();
+        script.push(policy(Script.FREEZE + ", calendarBinds: None"), HARMLESS, SECRET_KEYS, file("kernel", "1"));
+
+        script.deleteSecret("login").roll();
+
+        assertThat(script.newestRollout("worker").status().revert()).isFalse();
+        assertThat(runs("a")).containsExactly("1", "second");
+    }
+
+    @Test
+    void aSecondRotationCanGoAheadToo() {
+        holdRotation(FROZEN, file("kernel", "2")).expedite("worker", "keys").roll();
+
+        script.secret("login", password("third")).expedite("worker", "keys").roll();
+
+        assertThat(runs("a")).containsExactly("1", "third");
+    }
+
+    @Test
+    void soCanOneThatAnotherPoolHasLetIntoTheCluster() {
+        String onlyWorkers = policy("pools: [worker], " + Script.FREEZE).replace("name: fast", "name: frozen");
+        String master = Tree.config("m", "master", "/etc/m", "1", "");
+
+        holdRotation(UNLIMITED, onlyWorkers, master, file("kernel", "2"))
+                .expedite("worker", "keys")
+                .roll();
+
+        assertThat(runs("a")).containsExactly("1", "second");
+    }
+
+    @Test
+    void itIsNoRetryOfARolloutThatHasFailed() {
+        script.daemons.failing.add("a");
+
+        hold(UNLIMITED).roll().expedite("worker", "keys").roll();
+
+        assertThat(script.daemons.reboots).containsExactly("a");
+        assertThat(answer()).contains("has failed");
+    }
+
+    @Test
+    void theRestDoesNotFollowAFailureOfItUntilARetry() {
+        String window = policy("windows: [{start: '0 22 * * *', duration: 2h}]");
+        hold(window).expedite("worker", "keys").annotate("a", NodeAnnotations.STATE, NodeAnnotations.DEGRADED);
+
+        script.roll().after(Duration.ofHours(13)).roll();
+
+        assertThat(script.daemons.reboots).isEmpty();
+        assertThat(script.status()).startsWith("failure worker: node a failed");
+        assertThat(script.retry("worker").roll().status()).startsWith("success");
+    }
+
+    @Test
+    void aSecondRequestDoesNotTakeThePlaceOfOneThatHasReachedNoNodeYet() {
+        List.of("a", "b").forEach(node -> script.ready(node, false));
+        script.push(FROZEN, HARMLESS, file("kernel", "2"), file("keys", "2"), file("motd", "new"));
+        script.expedite("worker", "keys").expedite("worker", "motd");
+
+        List.of("a", "b").forEach(node -> script.ready(node, true));
+        script.roll();
+
+        assertThat(runs("a")).containsExactly("1", "2", "new");
+    }
+
+    @Test
+    void oneThatFailedAndWasReplacedIsNotSaidToHaveGoneAhead() {
+        script.ready("b", false).push(FROZEN, HARMLESS, file("kernel", "2"), file("keys", "2"), file("motd", "new"));
+        script.expedite("worker", "keys").annotate("a", NodeAnnotations.STATE, NodeAnnotations.DEGRADED);
+
+        script.ready("b", true).expedite("worker", "motd").roll();
+
+        assertThat(runs("a")).containsExactly("1", "1", "new");
+        assertThat(script.status()).startsWith("pending worker: motd went ahead");
+    }
+
+    @Test
+    void aNodeThatWasSkippedMeanwhileGetsItAsSoonAsItIsTakenBack() {
+        script.annotate("b", NodeAnnotations.SKIP, "admin: not now");
+        hold(FROZEN).expedite("worker", "keys").roll();
+        String whileSkipped = script.status();
+
+        script.annotate("b", NodeAnnotations.SKIP, "").roll();
+
+        assertThat(runs("b")).containsExactly("1", "2");
+        assertThat(whileSkipped).startsWith("pending worker: keys went ahead on 1/2 nodes; held: freeze");
     }
 }

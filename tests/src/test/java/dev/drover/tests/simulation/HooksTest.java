@@ -158,4 +158,39 @@ class HooksTest {
 
         assertThat(jobs()).containsExactly("off a", "backup a", "smoke a failed", "on a failed");
     }
+
+    @Test
+    void theNextNodeWaitsUntilThoseOfACalledOffUpdateHaveEnded() {
+        script.pods.undrainable.add("a");
+        script.pods.hangingHooks.add("on");
+        push().annotate("a", NodeAnnotations.SKIP, "admin: not now").roll();
+        assertThat(jobs()).containsExactly("off a", "smoke a failed", "on a failed");
+
+        script.pods.hangingHooks.clear();
+        assertThat(script.roll().status()).isEqualTo("success worker: 1/2 nodes, 1 skipped");
+    }
+
+    @Test
+    void skippingANodeThatFailedItsSmokeTestDoesNotMakeItVerified() {
+        script.pods.failingHooks.add("smoke");
+        push().annotate("a", NodeAnnotations.SKIP, "admin: not now").roll();
+        assertThat(script.cordoned()).isEmpty();
+        script.pods.failingHooks.clear();
+
+        assertThat(script.retry("worker").roll().status()).isEqualTo("success worker: 1/2 nodes, 1 skipped");
+    }
+
+    @Test
+    void aRevertThatIsCalledOffLetsNoPodOntoSuchANode() {
+        script.pods.failingHooks.add("smoke");
+        push().pods.failingHooks.add("off");
+
+        script.push(HOOKS, file("a", "1")).roll();
+
+        assertThat(script.status()).startsWith("failure worker: node a failed the BeforeDrain hook off");
+        assertThat(script.cordoned()).containsExactly("a");
+        script.pods.failingHooks.clear();
+        assertThat(script.retry("worker").roll().status()).startsWith("success");
+        assertThat(script.daemons.reboots).containsExactly("a", "a");
+    }
 }

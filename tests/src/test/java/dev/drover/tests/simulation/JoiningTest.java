@@ -84,4 +84,24 @@ class JoiningTest {
         assertThat(script.decide().starts).hasSize(50);
         assertThat(script.roll().daemons.reboots).hasSize(50).doesNotHaveDuplicates();
     }
+
+    @Test
+    void oneWithAPodThatMayNotBeEvictedWaitsInsteadOfBeingCordonedAgainAndAgain() {
+        script.pods.withBarePod.add("new");
+        script.node("new");
+
+        IntStream.range(0, 10).forEach(step -> script.step());
+
+        assertThat(script.starts).isEmpty();
+        script.pods.withBarePod.clear();
+        assertThat(script.roll().daemons.reboots).containsExactly("new");
+    }
+
+    @Test
+    void theyDoNotRaiseTheShareOfServingNodesThatMayBeOut() {
+        IntStream.range(0, 10).forEach(node -> script.node("new" + node).stalled.add("new" + node));
+        script.decide().push(UNLIMITED, Tree.pool("worker", "maxUnavailable: '50%'"), file("a", "2"));
+
+        assertThat(script.starts).contains("a").doesNotContain("b");
+    }
 }

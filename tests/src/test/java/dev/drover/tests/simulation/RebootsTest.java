@@ -10,6 +10,7 @@ import dev.drover.model.kind.PoolRolloutSpec;
 import dev.drover.model.kind.PoolRolloutStatus;
 import dev.drover.model.node.NodeAnnotations;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -165,5 +166,33 @@ class RebootsTest {
 
         assertThat(script.cordoned()).isEmpty();
         assertThat(script.daemons.reboots).isEmpty();
+    }
+
+    @Test
+    void aPoolWhoseHistoryWasLostCanStillBeRebooted() {
+        script.deleteRollout("worker-r1");
+
+        assertThat(script.reboot("worker").roll().daemons.reboots).containsExactly("a", "b", "c");
+    }
+
+    @Test
+    void anOverrideOrAnApprovalDoesNotCoverHostsThatAskLater() {
+        script.pods.withBarePod.add("a");
+        script.push(policy(WATCH + ", approval: Manual, " + Script.FREEZE), file("a", "1"));
+        signal("a");
+        signal("b")
+                .steer(
+                        "worker-reboot-1",
+                        spec -> spec.overridden(new PoolRollout.Waiver("admin", Instant.EPOCH, "urgent", List.of())));
+        script.roll().after(Duration.ofDays(30));
+
+        signal("b");
+        signal("c").roll();
+
+        assertThat(script.daemons.reboots).containsExactly("b");
+        assertThat(reboot(2).reason()).isEqualTo("Approval");
+        script.pods.withBarePod.clear();
+        assertThat(script.roll().daemons.reboots).containsExactly("b", "a");
+        assertThat(reboot(1).message()).isEqualTo("2/2 nodes");
     }
 }

@@ -43,6 +43,14 @@ final class ScriptedDaemons {
                     ? reboot(node, goal)
                     : node.annotated(STATE, NodeAnnotations.WORKING).annotated(DESIRED_DRAIN, attempt.drainRequest());
         }
+        String unacknowledged = runs.get(node.name());
+        if (hasWork
+                && node.isDrained()
+                && unacknowledged != null
+                && !unacknowledged.equals(node.annotation(CURRENT_CONFIG))) {
+            // It has rebooted into another config, and going back takes another reboot.
+            return node.annotated(CURRENT_CONFIG, unacknowledged).annotated(NodeAnnotations.NEEDS, "reboot");
+        }
         runs.put(node.name(), goal.config());
         boolean isOut =
                 node.hasDroversCordon() || node.annotation(DESIRED_DRAIN).startsWith(NodeAnnotations.DRAIN_PREFIX);

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.model.config.Pool;
 import dev.drover.model.node.NodeAnnotations;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -86,5 +87,34 @@ class SkipTest {
 
         assertThat(script.starts).isEmpty();
         assertThat(script.status()).contains("control-plane majority");
+    }
+
+    @Test
+    void aDrainThatFailedBeforeTheSkipIsNoFailureAfterUnskip() {
+        script.pods.undrainable.add("a");
+        script.push(policy("drain: {timeout: 1m}"), file("a", "2"))
+                .roll()
+                .after(Duration.ofMinutes(1))
+                .roll();
+        assertThat(skip("a").status()).isEqualTo("success worker: 2/3 nodes, 1 skipped");
+        script.pods.undrainable.clear();
+
+        script.annotate("a", NodeAnnotations.SKIP, "").roll();
+
+        assertThat(script.condition("Degraded").message()).isEmpty();
+        assertThat(script.daemons.reboots).containsExactly("b", "c", "a");
+    }
+
+    @Test
+    void norIsAFailedUpdateThatNeededNoDrain() {
+        script.push(UNLIMITED, Tree.disruption("/etc/a", "type: None"), file("a", "2"))
+                .annotate("a", NodeAnnotations.STATE, NodeAnnotations.DEGRADED);
+        assertThat(skip("a").status()).isEqualTo("success worker: 2/3 nodes, 1 skipped");
+        assertThat(script.store.pools.get("worker").status().degradedMachineCount())
+                .isZero();
+
+        script.annotate("a", NodeAnnotations.SKIP, "").roll();
+
+        assertThat(script.newestRollout("worker").status().message()).isEqualTo("3/3 nodes");
     }
 }

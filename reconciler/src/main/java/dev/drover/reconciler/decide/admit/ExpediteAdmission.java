@@ -11,6 +11,7 @@ import dev.drover.reconciler.decide.snapshot.TargetRequest;
 import dev.drover.reconciler.effect.Effects;
 import dev.drover.reconciler.effect.Inputs;
 import dev.drover.reconciler.engine.Engine;
+import dev.drover.reconciler.engine.Failure;
 import dev.drover.reconciler.engine.Readiness;
 import java.util.EnumSet;
 import java.util.List;
@@ -57,6 +58,11 @@ public record ExpediteAdmission(
         }
         String name = carrier.get().name();
         PoolRollout.Expedite asked = Objects.requireNonNull(carrier.get().spec().expedite());
+        // The rest would be asked for anew, which is a retry that nobody has asked for.
+        if (carrier.get().status().phase() == PoolRollout.Phase.FAILED) {
+            return answering(
+                    name, asked, true, "rollout " + name + " has failed; " + Failure.revertOrRetry(pool.name()), false);
+        }
         ExpediteResolver.Result result = resolver.resolve(asked, pool, fleet, inputs, effects);
         if (result instanceof ExpediteResolver.Result.Refused refused) {
             return answering(name, asked, true, refused.why(), false);

@@ -34,7 +34,8 @@ public final class MissingSecrets {
     public static Optional<Outcome> holdOfPending(FleetSnapshot fleet, Inputs inputs) {
         return holdOfUnresolved(inputs)
                 .or(() -> ofHead(inputs)
-                        .filter(missing -> !fleet.affected().stream().allMatch(MissingSecrets::goesBack)));
+                        .filter(missing -> !fleet.affected().stream().allMatch(MissingSecrets::goesBack)
+                                || !fleet.pools().stream().allMatch(PoolSnapshot::isTargetKnown)));
     }
 
     /** Why a head is held for which the cluster's configs have no value either. It may be the applied commit. */

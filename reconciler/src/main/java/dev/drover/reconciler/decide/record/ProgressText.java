@@ -12,9 +12,11 @@ import dev.drover.reconciler.engine.Failure;
 import dev.drover.reconciler.engine.NodeProgress;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 
@@ -27,6 +29,9 @@ final class ProgressText {
     private static final String NO_ROOM = "MaxUnavailable";
 
     private static final int MOST_NAMED = 3;
+
+    private static final Set<PoolRollout.Phase> ON_THE_NODES =
+            EnumSet.of(PoolRollout.Phase.PROGRESSING, PoolRollout.Phase.SUCCEEDED);
 
     private ProgressText() {}
 
@@ -42,8 +47,8 @@ final class ProgressText {
                             hold.until().orElse(null))
                     .alsoHeldBy(OtherHolds.of(hold, now));
         }
-        List<NodeProgress> out = UnavailableLimit.nodesFillingLimit(
-                status.disruption(), pool.pool().maxUnavailable(), pool.nodes());
+        List<NodeProgress> out =
+                UnavailableLimit.nodesFillingLimit(status.disruption(), pool.maxUnavailable(), pool.nodes());
         if (!out.isEmpty()
                 && !pool.paused()
                 && status.progress().updated() + status.progress().skipped()
@@ -75,11 +80,25 @@ final class ProgressText {
     /** Goes before the hold of a commit of which some configs were expedited. Otherwise empty. */
     static String wentAhead(PoolSnapshot pool) {
         List<String> configs = pool.history().expedited().stream()
+                .filter(rollout -> ON_THE_NODES.contains(rollout.status().phase()))
                 .flatMap(rollout -> Objects.requireNonNull(rollout.spec().expedited()).configs().stream())
                 .distinct()
                 .toList();
-        boolean arrived = pool.current().filter(PoolRollout::isOver).isPresent();
-        return configs.isEmpty() ? "" : Text.some(configs, MOST_NAMED) + (arrived ? " went ahead; " : " going ahead; ");
+        if (configs.isEmpty()) {
+            return "";
+        }
+        boolean underWay = pool.current()
+                .filter(current -> current.status().phase() == PoolRollout.Phase.PROGRESSING)
+                .isPresent();
+        long reached = pool.nodes().stream()
+                .filter(node -> node.hasVerified(pool.target()))
+                .count();
+        boolean partly = pool.current().filter(PoolRollout::isOver).isPresent()
+                && reached < pool.nodes().size();
+        return Text.some(configs, MOST_NAMED)
+                + (underWay ? " going ahead" : " went ahead")
+                + (partly ? " on " + reached + "/" + pool.nodes().size() + " nodes" : "")
+                + "; ";
     }
 
     /** When a node that is still busy comes to be named. */

@@ -135,10 +135,10 @@ public final class RolloutRecorder {
                     now);
         }
         status = decision.admission().expedite().answerOn(rollout, status);
-        if (status.equals(stored.status())) {
+        if (status.equals(stored.status()) && rollout.spec().equals(stored.spec())) {
             return;
         }
-        PlannedWrite step = RolloutWrites.update(stored, status);
+        PlannedWrite step = RolloutWrites.update(stored.with(rollout.spec()), status);
         PoolPolicy policy = pool.policy();
         // Health checks and canaries go by the time of the last node, so for them it is not just a counter.
         boolean counterOnly = status.phase() == stored.status().phase()

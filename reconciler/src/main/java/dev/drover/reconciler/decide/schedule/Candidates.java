@@ -34,14 +34,28 @@ final class Candidates {
             boolean inRollout = (need == NodeNeed.UPDATE || need == NodeNeed.KEEP)
                     && rollout.status().phase() == PoolRollout.Phase.PROGRESSING;
             boolean isNew = need == NodeNeed.JOIN && node.currentConfig().isEmpty();
-            if (inRollout || isNew || (need == NodeNeed.JOIN && rollout.status().phase() != PoolRollout.Phase.FAILED)) {
+            boolean goes = inRollout
+                    || isNew
+                    || (need == NodeNeed.JOIN && rollout.status().phase() != PoolRollout.Phase.FAILED);
+            if (goes || (need == NodeNeed.UPDATE && hasMissedExpedite(node, pool, rollout))) {
                 Target goal = isNew ? forJoiners : target;
                 Disruption disruption = pool.disruptions().of(node, goal.name(), goal.effect());
-                candidates.add(new Dispatch.Start(node, rollout, goal.name(), disruption, need == NodeNeed.JOIN));
+                if (goes || !disruption.drains()) {
+                    candidates.add(new Dispatch.Start(node, rollout, goal.name(), disruption, need == NodeNeed.JOIN));
+                }
             }
         }
         List<Dispatch.Start> ordered = inOrder(candidates.stream(), pool, ownNode);
         return needs.semantics().startsPickedNodes() ? ordered : eachAsTheWorst(ordered);
+    }
+
+    /** As one that was skipped has. It gets no rollout of its own while the rest of the commit is held. */
+    private static boolean hasMissedExpedite(NodeProgress node, PoolSnapshot pool, PoolRollout current) {
+        return current.isExpedited()
+                && current.status().phase() == PoolRollout.Phase.SUCCEEDED
+                && pool.history().expedited().stream()
+                        .anyMatch(ahead ->
+                                node.currentConfig().equals(ahead.spec().from()));
     }
 
     /** For a rollout that only reboots. A node that lacks the pool's config gets that first. */

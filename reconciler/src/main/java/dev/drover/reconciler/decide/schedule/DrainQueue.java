@@ -88,18 +88,10 @@ final class DrainQueue {
         String name = start.node().name();
         Known one = known.get(name);
         if (one == null) {
-            return workloads
-                    .error()
-                    .<Verdict>map(why -> Verdict.Hold.open(
-                            Rule.UNREADABLE, why, "apply the ClusterRoles of this release, or wait for the API server"))
-                    .orElse(NOT_LOOKED_AT);
+            return unread();
         }
         if (one.pods.protectedPod().isPresent()) {
-            return Verdict.Hold.open(
-                    Rule.POD,
-                    name + ": " + one.pods.protectedPod().get(),
-                    "wait for the pod to end, delete it, change drain in the RolloutPolicy, or run: drover skip " + name
-                            + " --reason ...");
+            return judgeProtection(name, one.pods);
         }
         BudgetLedger budgets = ledger.orElseThrow();
         // A node that the starts of this pass have left less room gets its turn when the next pass has ranked it anew.
@@ -110,6 +102,32 @@ final class DrainQueue {
                         Rule.BUDGET,
                         name + " waits for room in PodDisruptionBudget " + budgets.tightest(one.pods),
                         "wait");
+    }
+
+    /** A joiner takes nothing from a budget, but a pod that tolerates its taint may be one that no drain gets past. */
+    Verdict judgeJoiner(Dispatch.Start start, DrainRules rules) {
+        return workloads
+                .pods(start.node(), rules)
+                .map(pods -> judgeProtection(start.node().name(), pods))
+                .orElseGet(this::unread);
+    }
+
+    private Verdict unread() {
+        return workloads
+                .error()
+                .<Verdict>map(why -> Verdict.Hold.open(
+                        Rule.UNREADABLE, why, "apply the ClusterRoles of this release, or wait for the API server"))
+                .orElse(NOT_LOOKED_AT);
+    }
+
+    private static Verdict judgeProtection(String node, NodePods pods) {
+        return pods.protectedPod()
+                .<Verdict>map(why -> Verdict.Hold.open(
+                        Rule.POD,
+                        node + ": " + why,
+                        "wait for the pod to end, delete it, change drain in the RolloutPolicy, or run: drover skip "
+                                + node + " --reason ..."))
+                .orElse(Verdict.admit());
     }
 
     /** Whether this node's drain would go ahead if it had a slot. */

@@ -53,8 +53,9 @@ final class FleetLimits {
                 .distinct()
                 .forEach(policy -> {
                     policy.maxUnavailable()
-                            .ifPresent(max -> shared.add(
-                                    new Shared(policy, UnavailableLimit.of(max, nodesUnder(policy, pools)))));
+                            .ifPresent(max -> shared.add(new Shared(
+                                    policy,
+                                    UnavailableLimit.of(max.of(sizeUnder(policy, pools)), nodesUnder(policy, pools)))));
                     policy.topologyKey()
                             .ifPresent(key -> topologies.add(
                                     new Topology(policy, new TopologyLimit(key, nodesUnder(policy, pools)))));
@@ -131,6 +132,13 @@ final class FleetLimits {
 
     private Stream<Shared> limitsOn(String pool) {
         return shared.stream().filter(one -> one.policy.appliesTo(pool));
+    }
+
+    private static int sizeUnder(RolloutPolicy policy, List<PoolSnapshot> pools) {
+        return pools.stream()
+                .filter(pool -> policy.appliesTo(pool.name()))
+                .mapToInt(PoolSnapshot::size)
+                .sum();
     }
 
     private static List<NodeProgress> nodesUnder(RolloutPolicy policy, List<PoolSnapshot> pools) {

@@ -32,7 +32,7 @@ final class RebootOrder {
                 || (admission.policy() instanceof Verdict.Hold hold
                         && hold.all().map(Verdict.Hold::rule).allMatch(SHORT_HOLDS::contains));
         return pool.current()
-                .filter(current -> current.status().phase() != PoolRollout.Phase.SUCCEEDED || !pool.isPhaseStored())
+                .filter(current -> !current.isOver() || !pool.isPhaseStored())
                 .or(() -> pool.request()
                         .filter(request -> imminent && request.proposal().disruption() == Disruption.REBOOT)
                         .map(TargetRequest::record))

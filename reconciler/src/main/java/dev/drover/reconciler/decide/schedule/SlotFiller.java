@@ -41,7 +41,7 @@ final class SlotFiller {
         this.workloads = workloads;
         this.semantics = semantics;
         this.inputs = inputs;
-        this.slots = UnavailableLimit.of(pool.pool().maxUnavailable(), pool.nodes());
+        this.slots = UnavailableLimit.of(pool.maxUnavailable(), pool.nodes());
         this.busy = disrupted().findAny().isPresent();
     }
 
@@ -81,7 +81,10 @@ final class SlotFiller {
     /** What the node's zone and its pods say. */
     private Verdict judgePlace(Dispatch.Start candidate, DrainQueue drains) {
         return limits.topology(pool.name(), candidate)
-                .then(() -> mindsPods(candidate) ? drains.judge(candidate) : Verdict.admit());
+                .then(() -> mindsPods(candidate) ? drains.judge(candidate) : Verdict.admit())
+                .then(() -> joinsByDrain(candidate)
+                        ? drains.judgeJoiner(candidate, pool.policy().drainRules())
+                        : Verdict.admit());
     }
 
     private static boolean willBeDrained(Dispatch.Start candidate) {
@@ -118,6 +121,13 @@ final class SlotFiller {
 
     private boolean mindsPods(Dispatch.Start start) {
         return semantics.startsPickedNodes() && DrainQueue.mindsPods(start);
+    }
+
+    private boolean joinsByDrain(Dispatch.Start start) {
+        return semantics.startsPickedNodes()
+                && start.joins()
+                && start.disruption().drains()
+                && !start.node().isBeingDisrupted();
     }
 
     private static boolean isLongWait(Verdict place) {

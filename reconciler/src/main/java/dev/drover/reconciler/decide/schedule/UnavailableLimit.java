@@ -1,7 +1,6 @@
 package dev.drover.reconciler.decide.schedule;
 
 import dev.drover.model.change.Disruption;
-import dev.drover.model.kind.MaxUnavailable;
 import dev.drover.policy.ControlPlaneRule;
 import dev.drover.reconciler.engine.Dispatch;
 import dev.drover.reconciler.engine.NodeProgress;
@@ -36,8 +35,8 @@ public final class UnavailableLimit {
                 .forEach(node -> counts.merge(availability(node), 1, Integer::sum));
     }
 
-    static UnavailableLimit of(MaxUnavailable max, List<NodeProgress> nodes) {
-        return new UnavailableLimit(nodes, max.of(nodes.size()), false);
+    static UnavailableLimit of(int limit, List<NodeProgress> nodes) {
+        return new UnavailableLimit(nodes, limit, false);
     }
 
     static UnavailableLimit ofControlPlane(List<NodeProgress> nodes) {
@@ -45,20 +44,19 @@ public final class UnavailableLimit {
     }
 
     /** The nodes that fill the pool's limit although no update is under way, so that this one can start none. */
-    public static List<NodeProgress> nodesFillingLimit(
-            Disruption update, MaxUnavailable max, List<NodeProgress> nodes) {
+    public static List<NodeProgress> nodesFillingLimit(Disruption update, int limit, List<NodeProgress> nodes) {
         List<NodeProgress> out = nodes.stream()
                 .filter(node -> !isWrittenOff(node))
                 .filter(node -> availability(node) == Availability.DOWN
                         || (update.drains() && availability(node) == Availability.CORDONED))
                 .toList();
-        boolean full = update != Disruption.NONE && out.size() >= max.of(nodes.size());
+        boolean full = update != Disruption.NONE && out.size() >= limit;
         return full && nodes.stream().noneMatch(node -> node.isUpdating() && !node.skipped()) ? out : List.of();
     }
 
-    /** A skipped node takes no slot, or a dead one would hold its pool for ever. One that is still being updated does. */
+    /** A skipped node takes no slot, or a dead one would hold its pool for ever. One that is still being updated does, and so do its hooks. */
     static boolean isWrittenOff(NodeProgress node) {
-        return node.skipped() && !(node.isBeingDisrupted() && node.node().ready());
+        return node.skipped() && !(node.isBeingDisrupted() && node.node().ready()) && !node.owesHooks();
     }
 
     /** About how many more nodes could be taken out. */
@@ -108,10 +106,13 @@ public final class UnavailableLimit {
     }
 
     private static Availability availability(NodeProgress node) {
-        if (node.joined() && servesNothingYet(node)) {
+        if ((node.joined() || (node.node().hasStartupTaint() && node.isIdle())) && servesNothingYet(node)) {
             return Availability.IN_SERVICE;
         }
-        if (!node.node().ready() || node.heldByKured() || (node.isUpdating() && node.disruption() != Disruption.NONE)) {
+        if (!node.node().ready()
+                || node.heldByKured()
+                || (!node.hasFailed() && node.owesHooks())
+                || (node.isUpdating() && node.disruption() != Disruption.NONE)) {
             return Availability.DOWN;
         }
         if (node.node().unschedulable()) {

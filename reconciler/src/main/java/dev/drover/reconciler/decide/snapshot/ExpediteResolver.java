@@ -62,6 +62,11 @@ public final class ExpediteResolver {
         if (pool.nodes().stream().anyMatch(node -> node.isUpdating() && !node.skipped() && !node.isOnlyRebooting())) {
             return new Result.Waiting("nodes are updating");
         }
+        Optional<PoolRollout> earlier = pool.current()
+                .filter(current -> current.isExpedited() && current.status().phase() == PoolRollout.Phase.PROGRESSING);
+        if (earlier.isPresent()) {
+            return new Result.Waiting("the expedited " + earlier.get().name() + " has not reached every node");
+        }
         Optional<String> running = runningConfig(pool);
         if (running.isEmpty()) {
             return new Result.Refused("the nodes of pool " + pool.name()

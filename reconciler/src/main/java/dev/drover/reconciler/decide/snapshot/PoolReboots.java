@@ -20,14 +20,14 @@ final class PoolReboots {
     /** Those that were not over, oldest first. Each is admitted at once, and meets the policy node by node. */
     static List<PoolRollout> advance(String pool, History history, RolloutProgress progress, Inputs inputs) {
         List<PoolRollout> stored = History.rebootsOf(pool, inputs.cluster().rollouts());
+        List<NodeProgress> nodes = progress.pool().nodes();
         List<PoolRollout> open = stored.stream()
                 .filter(reboot -> !reboot.isOver())
-                .map(reboot -> progress.advance(resumed(reboot, history, inputs.now())))
+                .map(reboot -> progress.advance(listingItsNodes(resumed(reboot, history, inputs.now()), nodes)))
                 .toList();
-        List<NodeProgress> nodes = progress.pool().nodes();
         Optional<PoolRollout> fresh = history.current()
                 .flatMap(current ->
-                        forDeletedFailure(current, stored, nodes).or(() -> forSignals(current, stored, nodes)))
+                        forDeletedFailure(current, stored, nodes).or(() -> forSignals(current, stored, open, nodes)))
                 .map(spec -> PoolRollout.requested(spec, new PoolRollout.Request(inputs.now(), inputs.now(), false)))
                 .map(record -> progress.advance(resumed(record, history, inputs.now())));
         return Stream.concat(open.stream(), fresh.stream()).toList();
@@ -46,6 +46,17 @@ final class PoolReboots {
                 ? reboot
                 : reboot.with(status.assessed(Disruption.REBOOT, List.of())
                         .progressing(now, reboot.spec().retries()));
+    }
+
+    /** One node can keep a rollout open for weeks, and an approval or an override is only for the hosts that had asked by then. */
+    private static PoolRollout listingItsNodes(PoolRollout reboot, List<NodeProgress> nodes) {
+        PoolRolloutSpec spec = reboot.spec();
+        if (!PoolRollout.Reboot.SIGNALLED.equals(spec.reboot())
+                || (spec.approval() == null && spec.override() == null)) {
+            return reboot;
+        }
+        return reboot.with(spec.rebooting(PoolRollout.Reboot.signalledBy(new RolloutGoal(reboot)
+                .among(nodes).stream().map(NodeProgress::name).sorted().toList())));
     }
 
     /** A failure outlasts its record, or the node would keep its cordon with nothing to retry. */
@@ -69,12 +80,15 @@ final class PoolReboots {
     }
 
     private static Optional<PoolRolloutSpec> forSignals(
-            PoolRollout current, List<PoolRollout> stored, List<NodeProgress> nodes) {
+            PoolRollout current, List<PoolRollout> stored, List<PoolRollout> open, List<NodeProgress> nodes) {
         String pool = current.spec().pool();
-        boolean isAskedFor = stored.stream()
-                .anyMatch(reboot -> !reboot.isOver()
-                        && PoolRollout.Reboot.SIGNALLED.equals(reboot.spec().reboot()));
-        if (isAskedFor || nodes.stream().noneMatch(RolloutGoal::asksForReboot)) {
+        List<RolloutGoal> forHosts = open.stream()
+                .filter(reboot -> Objects.requireNonNull(reboot.spec().reboot()).signalled())
+                .map(RolloutGoal::new)
+                .toList();
+        if (nodes.stream()
+                .filter(RolloutGoal::asksForReboot)
+                .allMatch(node -> forHosts.stream().anyMatch(goal -> goal.needsReboot(node)))) {
             return Optional.empty();
         }
         long last = Stream.concat(

@@ -145,6 +145,19 @@ public record PoolSnapshot(
         return observation.nodes();
     }
 
+    /** How many nodes a percentage is taken of. Those that are still joining serve nothing, so they do not raise it. */
+    public int size() {
+        return history.lastGood().isEmpty()
+                ? nodes().size()
+                : (int) nodes().stream()
+                        .filter(node -> !node.currentConfig().isEmpty())
+                        .count();
+    }
+
+    public int maxUnavailable() {
+        return pool.maxUnavailable().of(size());
+    }
+
     /** Whether no node is left that a rollout would bring to this config. */
     public boolean hasSettledOn(String config) {
         return nodes().stream().allMatch(node -> node.hasVerified(config) || node.isLeftOut());

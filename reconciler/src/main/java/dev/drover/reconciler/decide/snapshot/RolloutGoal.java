@@ -51,16 +51,25 @@ public record RolloutGoal(PoolRollout rollout) {
 
     private boolean concerns(NodeProgress node) {
         return node.attempt().rollout().equals(rollout.name())
-                || (reboot().signalled() ? asksForReboot(node) || hasRebooted(node) : isNamed(node));
+                || (reboot().signalled()
+                        ? isListed(node) && (asksForReboot(node) || hasRebooted(node))
+                        : isNamed(node));
     }
 
-    private boolean needsReboot(NodeProgress node) {
-        return reboot().signalled() ? asksForReboot(node) : isNamed(node) && !hasRebooted(node);
+    /** One for the hosts' signals serves every signal until it lists its nodes, and then one reboot of each. */
+    boolean needsReboot(NodeProgress node) {
+        return reboot().signalled()
+                ? asksForReboot(node) && (reboot().nodes().isEmpty() || (isListed(node) && !hasRebooted(node)))
+                : isNamed(node) && !hasRebooted(node);
+    }
+
+    private boolean isListed(NodeProgress node) {
+        return reboot().nodes().isEmpty() || reboot().nodes().contains(node.name());
     }
 
     /** A node that came after the request has booted since. */
     private boolean isNamed(NodeProgress node) {
-        return (reboot().nodes().isEmpty() || reboot().nodes().contains(node.name()))
+        return isListed(node)
                 && !node.currentConfig().isEmpty()
                 && !node.node().meta().created().isAfter(since());
     }

@@ -1,6 +1,8 @@
 package dev.drover.reconciler.decide.snapshot;
 
 import dev.drover.model.config.MachineConfig;
+import dev.drover.model.config.SecretFiles;
+import dev.drover.model.effect.NodeConfig;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRolloutSpec;
 import dev.drover.model.render.HeldConfigs;
@@ -14,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * One search for the MachineConfigs behind a rendered one, which does not say what came from where. They are taken from the
@@ -43,8 +46,19 @@ final class RunningConfigs {
         this.effects = effects;
     }
 
+    /** A Secret may have been rotated since, so its values are those of the rendered config. */
     Optional<List<MachineConfig>> of(String config) {
-        return of(config, Long.MAX_VALUE);
+        NodeConfig effect = engine.effect(config, inputs.cluster()).orElse(NodeConfig.EMPTY);
+        Function<List<MachineConfig>, Optional<List<MachineConfig>>> ifItsSource =
+                candidate -> Optional.of(candidate.stream()
+                                .map(source -> SecretFiles.withValuesIn(effect, source))
+                                .toList())
+                        .filter(configs -> rendersTo(configs, config));
+        return ifItsSource
+                .apply(live())
+                .or(() -> fromHistory(config, Long.MAX_VALUE).stream()
+                        .flatMap(candidate -> ifItsSource.apply(candidate).stream())
+                        .findFirst());
     }
 
     /** Whether a search has failed only for a commit that is still being read. */
@@ -52,16 +66,12 @@ final class RunningConfigs {
         return isReading;
     }
 
-    /** By the rollouts before that sequence. */
-    private Optional<List<MachineConfig>> of(String config, long before) {
-        List<MachineConfig> live =
-                DesiredObjects.of(Optional.empty(), Set.of(), inputs.cluster()).configs();
-        return Optional.of(live)
-                .filter(configs -> rendersTo(configs, config))
-                .or(() -> fromHistory(config, before).filter(configs -> rendersTo(configs, config)));
+    private List<MachineConfig> live() {
+        return DesiredObjects.of(Optional.empty(), Set.of(), inputs.cluster()).configs();
     }
 
-    private Optional<List<MachineConfig>> fromHistory(String config, long before) {
+    /** What it may have been rendered from, by the rollouts before that sequence. */
+    private List<List<MachineConfig>> fromHistory(String config, long before) {
         List<PoolRollout> earlier = pool.history().rollouts().stream()
                 .filter(rollout -> rollout.admitted() && rollout.spec().sequence() < before)
                 .toList();
@@ -69,19 +79,24 @@ final class RunningConfigs {
                 earlier,
                 rollout -> rollout.changesTarget() && rollout.spec().to().equals(config));
         if (origin.isEmpty()) {
-            return Optional.empty();
+            return List.of();
         }
         PoolRolloutSpec spec = origin.get().spec();
         PoolRollout.Expedite expedited = spec.expedited();
         if (expedited == null) {
             // A change from outside Git went on top of the last commit before it.
             return last(earlier, rollout -> rollout.fromGit() && rollout.spec().sequence() <= spec.sequence())
-                    .flatMap(this::configsOf);
+                    .flatMap(this::configsOf)
+                    .stream()
+                    .toList();
         }
         Optional<List<MachineConfig>> ahead = configsOf(origin.get());
-        return of(Objects.requireNonNullElse(spec.from(), ""), spec.sequence())
-                .flatMap(base ->
-                        ahead.map(held -> new HeldConfigs(pool.pool(), base, held).advancing(expedited.configs())));
+        return Stream.concat(
+                        Stream.of(live()),
+                        fromHistory(Objects.requireNonNullElse(spec.from(), ""), spec.sequence()).stream())
+                .flatMap(base -> ahead.stream()
+                        .map(held -> new HeldConfigs(pool.pool(), base, held).advancing(expedited.configs())))
+                .toList();
     }
 
     private Optional<List<MachineConfig>> configsOf(PoolRollout rollout) {

@@ -4,6 +4,7 @@ import dev.drover.model.change.Change;
 import dev.drover.model.change.Difference;
 import dev.drover.model.change.Disruption;
 import dev.drover.model.effect.NodeConfig;
+import dev.drover.model.effect.SecretVersion;
 import dev.drover.model.kind.ConfigRepository;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRolloutSpec;
@@ -21,6 +22,7 @@ import dev.drover.reconciler.state.NodeState;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Works out, for one pass, which newer target each pool is asked to take. */
 final class TargetResolver {
@@ -184,7 +186,9 @@ final class TargetResolver {
                 .held()
                 .filter(held -> held.spec().to().equals(wanted.name()))
                 .isPresent();
-        if (!pool.history().expedited().isEmpty() && !revisions.isHeadInForce(inputs.source()) && !isStillAskedFor) {
+        if (!pool.history().expedited().isEmpty()
+                && !isStillAskedFor
+                && (!revisions.isHeadInForce(inputs.source()) || guessesSecret(pool, wanted))) {
             return false;
         }
         return revisions.headKnown()
@@ -194,6 +198,22 @@ final class TargetResolver {
                                 .filter(held ->
                                         held.fromGit() && !held.spec().to().equals(wanted.name()))
                                 .isEmpty());
+    }
+
+    /** A missing Secret gives the value that Git's configs have in the cluster, which may be the one that was revoked ahead of them. */
+    private boolean guessesSecret(PoolSnapshot pool, Rendered wanted) {
+        List<SecretVersion> running = engine.effect(pool.target(), inputs.cluster()).stream()
+                .flatMap(TargetResolver::secretVersions)
+                .toList();
+        return secretVersions(wanted.effect())
+                .filter(guess ->
+                        inputs.source().secrets().find(guess.reference()).isEmpty())
+                .anyMatch(guess -> running.stream()
+                        .anyMatch(value -> value.reference().equals(guess.reference()) && !value.equals(guess)));
+    }
+
+    private static Stream<SecretVersion> secretVersions(NodeConfig effect) {
+        return effect.secretFiles().values().stream().flatMap(content -> content.secret().stream());
     }
 
     /** A bad head leaves the applied commit in force. But a target of that commit which Git has replaced since does not come back. */

@@ -133,8 +133,11 @@ record NodeHooks(NodeProgress progress, List<Hook> hooks, Inputs inputs, Effects
     private NodeState failedBeforeUpdate(HookRun run, String why) {
         HookRun rest = new HookRun(
                 run.id(), run.pool(), run.commit(), HookRun.Stage.GIVEN_UP, at(Hook.Point.AFTER_UPDATE, run.pending()));
+        // One that an earlier attempt has drained may run a config that failed, so it stays out of service.
         return rest.storedOn(
-                NodeAttempts.withdrawn(NodeAttempts.callOff(node(), inputs.now()), Failure.HOOK_FAILED, why));
+                node().isDrained() && node().hasDroversCordon()
+                        ? NodeAttempts.back(node(), inputs.now()).annotated(NodeAnnotations.HOOK_FAILED, why)
+                        : NodeAttempts.withdrawn(NodeAttempts.callOff(node(), inputs.now()), Failure.HOOK_FAILED, why));
     }
 
     private NodeState failedAfterUpdate(HookRun run, String why) {

@@ -115,7 +115,10 @@ final class NodeWriter {
         boolean declined = progress.phase() instanceof NodePhase.Declined refusal
                 && (refusal.needs() == Disruption.NONE || seen.hasDroversCordon() || progress.skipped());
         if (declined
-                || (progress.skipped() && progress.hasFailed() && seen.hasDroversCordon() && !isGoingBack(progress))) {
+                || (progress.skipped()
+                        && progress.hasFailed()
+                        && !progress.hasFailedHook()
+                        && !isGoingBack(progress))) {
             return NodeChange.to(NodeAttempts.back(seen, inputs.now()));
         }
         if (seen.awaitsDrain() && DrainHandshake.mayDrain(progress)) {
@@ -130,9 +133,12 @@ final class NodeWriter {
                 progress,
                 new NodeHooks(progress, hooks, inputs, effects),
                 order.deadline().isMissedBy(progress, inputs.now()));
-        boolean hasOldWithdrawal =
-                !seen.annotation(NodeAnnotations.WITHDRAWN).isEmpty() && !order.follows(progress.attempt());
-        return hasOldWithdrawal ? answer.map(NodeAttempts::withoutWithdrawal) : answer;
+        boolean hasOldWithdrawal = !seen.annotation(NodeAnnotations.WITHDRAWN).isEmpty()
+                && (progress.skipped() || !order.follows(progress.attempt()));
+        // It keeps its failure, or the config that it runs would count as verified.
+        boolean isReleased = progress.skipped() && progress.hasFailedHook() && !progress.owesHooks();
+        return answer.map(node -> hasOldWithdrawal ? NodeAttempts.withoutWithdrawal(node) : node)
+                .map(node -> isReleased ? Cordons.lift(node) : node);
     }
 
     /** A node that fails even at that is left as it is, and keeps its cordon. */

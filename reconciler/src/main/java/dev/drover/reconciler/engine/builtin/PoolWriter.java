@@ -112,7 +112,7 @@ final class PoolWriter {
                 count(nodes, node -> node.hasVerified(target)),
                 ready,
                 count(nodes, NodeProgress::unavailable),
-                count(nodes, NodeProgress::hasFailed),
+                count(nodes, PoolWriter::isDegraded),
                 conditions);
     }
 
@@ -123,7 +123,7 @@ final class PoolWriter {
                 .allMatch(node -> node.isLeftOut() || (node.hasVerified(target) && !node.unavailable()));
         boolean updating = !updated && !paused && !target.isEmpty() && !onlySkippedLeft;
         String failed =
-                named(order, node -> node.hasFailed() ? node.failure().map(Failure::message) : Optional.empty());
+                named(order, node -> isDegraded(node) ? node.failure().map(Failure::message) : Optional.empty());
         String drifted = named(
                 order,
                 node -> Optional.of(node.node().annotation(NodeAnnotations.DRIFT))
@@ -143,6 +143,10 @@ final class PoolWriter {
                         now),
                 problem("Held", "Policy", order.held().orElse(""), now),
                 problem("Drifted", "FilesDiffer", drifted, now));
+    }
+
+    private static boolean isDegraded(NodeProgress node) {
+        return node.hasFailed() && !node.skipped();
     }
 
     private static String progress(String target, boolean paused, boolean onlySkippedLeft) {

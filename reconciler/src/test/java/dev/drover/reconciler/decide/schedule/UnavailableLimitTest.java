@@ -8,8 +8,6 @@ import static dev.drover.reconciler.decide.Fixtures.updating;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.model.change.Disruption;
-import dev.drover.model.config.Pool;
-import dev.drover.model.kind.MaxUnavailable;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.reconciler.decide.Fixtures;
 import dev.drover.reconciler.engine.Dispatch;
@@ -22,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class UnavailableLimitTest {
-    private static final MaxUnavailable ONE = Pool.implied("worker").maxUnavailable();
+    private static final int ONE = 1;
 
     private static Dispatch.Start start(NodeProgress node, Disruption disruption) {
         return new Dispatch.Start(
