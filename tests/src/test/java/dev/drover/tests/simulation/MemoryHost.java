@@ -42,6 +42,7 @@ final class MemoryHost implements Host, HostDisk, Units, OperatingSystem {
 
     private List<String> nextArguments = List.of("root=/dev/vda");
     private List<Object> booted = List.of();
+    private List<String> bootedPackages = List.of();
     private boolean bootedPoison;
     private boolean rebooting;
     private boolean rebootedByGuard;
@@ -67,6 +68,7 @@ final class MemoryHost implements Host, HostDisk, Units, OperatingSystem {
         entries.remove(DayTwo.SENTINEL);
         putText("/proc/cmdline", String.join(" ", nextArguments));
         booted = needingBoot();
+        bootedPackages = List.copyOf(packages);
         bootedFiles = etc();
         bootedPoison = exists(Unit.DIRECTORY + "/" + Tree.POISON_UNIT);
         rebooting = false;
@@ -93,7 +95,9 @@ final class MemoryHost implements Host, HostDisk, Units, OperatingSystem {
 
     /** Whether a boot would bring anything into force. */
     boolean differsFromBoot() {
-        return !booted.equals(needingBoot()) || (rebooting && rebootedByGuard && !bootedFiles.equals(etc()));
+        return !booted.equals(needingBoot())
+                || !bootedPackages.equals(List.copyOf(packages))
+                || (rebooting && rebootedByGuard && !bootedFiles.equals(etc()));
     }
 
     List<String> files() {
@@ -107,12 +111,7 @@ final class MemoryHost implements Host, HostDisk, Units, OperatingSystem {
     }
 
     private List<Object> needingBoot() {
-        return List.of(
-                text(Tree.ROLE_FILE),
-                text(Tree.INFRA_FILE),
-                text(SecretKeeper.FILE),
-                List.copyOf(packages),
-                nextArguments);
+        return List.of(text(Tree.ROLE_FILE), text(Tree.INFRA_FILE), text(SecretKeeper.FILE), nextArguments);
     }
 
     @Override
@@ -325,7 +324,7 @@ final class MemoryHost implements Host, HostDisk, Units, OperatingSystem {
                         .update()
                         .filter(Update::undoing)
                         .isPresent()) {
-            booted = List.of(booted.get(0), booted.get(1), List.copyOf(packages), booted.get(3));
+            bootedPackages = List.copyOf(packages);
         }
         change.arguments().ifPresent(line -> nextArguments = line.appliedTo(nextArguments));
         chance.maybeCrash();
