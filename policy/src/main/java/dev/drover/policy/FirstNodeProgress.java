@@ -5,9 +5,9 @@ import java.util.Set;
 /**
  * How far one pool has come with trying its current rollout on a node that drains or reboots.
  *
- * @param commits those whose changes the rollout brings; the empty one stands for changes from outside Git
+ * @param changes the commits, and the versions of Secrets, that the rollout brings; the empty one stands for changes from outside Git
  */
-public record FirstNodeProgress(String pool, boolean controlPlane, Set<String> commits, State state) {
+public record FirstNodeProgress(String pool, boolean controlPlane, Set<String> changes, State state) {
     public enum State {
         NOT_BEGUN,
         UNDER_WAY,
@@ -15,6 +15,6 @@ public record FirstNodeProgress(String pool, boolean controlPlane, Set<String> c
     }
 
     public FirstNodeProgress begun() {
-        return state == State.NOT_BEGUN ? new FirstNodeProgress(pool, controlPlane, commits, State.UNDER_WAY) : this;
+        return state == State.NOT_BEGUN ? new FirstNodeProgress(pool, controlPlane, changes, State.UNDER_WAY) : this;
     }
 }

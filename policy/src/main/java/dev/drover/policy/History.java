@@ -1,7 +1,9 @@
 package dev.drover.policy;
 
+import dev.drover.model.kind.ChangeSummary;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRollout.Phase;
+import dev.drover.model.kind.PoolRolloutSpec;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
@@ -104,10 +106,13 @@ public record History(List<PoolRollout> rollouts) {
         long own = rollout.spec().sequence();
         long lastGood = sequence(lastGoodBefore(own));
         return Stream.concat(
-                        Stream.of(Objects.requireNonNullElse(rollout.spec().commit(), "")),
+                        Stream.of(rollout.spec())
+                                .filter(History::bringsItsCommit)
+                                .map(spec -> Objects.requireNonNullElse(spec.commit(), "")),
                         rollouts.stream()
                                 .map(PoolRollout::spec)
                                 .filter(earlier -> earlier.sequence() > lastGood && earlier.sequence() < own)
+                                .filter(History::bringsItsCommit)
                                 .flatMap(earlier -> Stream.ofNullable(earlier.commit())))
                 .collect(Collectors.toSet());
     }
@@ -119,6 +124,7 @@ public record History(List<PoolRollout> rollouts) {
         return rollouts.stream()
                 .map(PoolRollout::spec)
                 .filter(earlier -> earlier.sequence() > lastTried && earlier.sequence() < own)
+                .filter(History::bringsItsCommit)
                 .filter(earlier -> !leadsTo(lastGood(), rollout.spec().to()))
                 .flatMap(earlier -> Stream.ofNullable(earlier.commit()))
                 .collect(Collectors.toSet());
@@ -204,6 +210,11 @@ public record History(List<PoolRollout> rollouts) {
                 .filter(config -> !config.equals(except))
                 .distinct()
                 .toList();
+    }
+
+    /** The rotation of a Secret is only recorded under one. */
+    private static boolean bringsItsCommit(PoolRolloutSpec rollout) {
+        return !ChangeSummary.of(rollout).onlyRotatesSecrets();
     }
 
     private static boolean hasReachedNodes(PoolRollout rollout) {

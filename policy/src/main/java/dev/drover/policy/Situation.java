@@ -62,9 +62,11 @@ public record Situation(
      *
      * @param unfinished whether it has a rollout that is held, moving or failed
      * @param failedOn the commit of its rollout, if that has failed
+     * @param failedSecrets the Secrets whose new values that failed rollout brings
      * @param hasFix whether it is asked to take another target
      */
-    public record OtherPool(String name, boolean unfinished, Optional<String> failedOn, boolean hasFix) {}
+    public record OtherPool(
+            String name, boolean unfinished, Optional<String> failedOn, List<String> failedSecrets, boolean hasFix) {}
 
     public record Answer(boolean passed, String detail) {}
 }

@@ -69,7 +69,7 @@ class GateTest {
     void afterWaitsForAnUnfinishedPoolButARevertDoesNot() {
         Scene scene = new Scene(NO_SETTLE, "after: [infra]")
                 .rollOut("B")
-                .beside(new Situation.OtherPool("infra", true, Optional.empty(), false));
+                .beside(new Situation.OtherPool("infra", true, Optional.empty(), List.of(), false));
 
         assertThat(scene.ask("C").verdict()).isEqualTo("After");
         assertThat(scene.ask("A").verdict()).isEqualTo("admit");
@@ -85,7 +85,7 @@ class GateTest {
     @Test
     void aCommitThatFailedElsewhereDoesNotStartButMayFinish() {
         Scene scene = new Scene(NO_SETTLE)
-                .beside(new Situation.OtherPool("master", true, Optional.of("c1"), false))
+                .beside(new Situation.OtherPool("master", true, Optional.of("c1"), List.of(), false))
                 .ask("B");
 
         assertThat(scene.verdict()).isEqualTo("FailedPool");

@@ -8,13 +8,17 @@ import dev.drover.daemon.setting.Setting;
 import dev.drover.daemon.setting.Settings;
 import dev.drover.model.change.Disruption;
 import dev.drover.model.change.DisruptionPolicy;
+import dev.drover.model.effect.Content;
 import dev.drover.model.effect.Kept;
 import dev.drover.model.effect.NodeConfig;
 import dev.drover.model.effect.PathEntry;
+import dev.drover.model.effect.SecretVersion;
 import dev.drover.model.node.PreviewResult;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** Plans an update as the {@link Updater} would, and only says what came of it. */
 public final class DryRun {
@@ -40,7 +44,20 @@ public final class DryRun {
                 replaced.add(goal.subject());
             }
         }
-        return PreviewResult.changes(plan.disruption(), unmet.subjects(), replaced);
+        return PreviewResult.changes(plan.disruption(), marked(unmet.subjects(), config), marked(replaced, config));
+    }
+
+    /** A value that no pool is admitted to yet is withheld, and its file counts as different. */
+    private static List<String> marked(List<String> subjects, NodeConfig config) {
+        Map<String, Content> secrets = config.secretFiles();
+        return subjects.stream()
+                .map(subject -> Optional.ofNullable(secrets.get(subject))
+                                .flatMap(Content::secret)
+                                .filter(SecretVersion::isWithheld)
+                                .isPresent()
+                        ? subject + " (from a Secret, not compared)"
+                        : subject)
+                .toList();
     }
 
     private static boolean replacesContent(Setting.AtPath goal, Host host) throws IOException {

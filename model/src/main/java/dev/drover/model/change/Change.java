@@ -2,6 +2,7 @@ package dev.drover.model.change;
 
 import dev.drover.model.EngineKind;
 import dev.drover.model.effect.NodeConfig;
+import dev.drover.model.effect.SecretReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -72,9 +73,18 @@ public record Change(NodeConfig from, NodeConfig to, List<Difference> difference
         return Optional.ofNullable(map.get(key));
     }
 
-    /** Whether a file takes another value from the same key of a Secret. */
-    public boolean rotatesSecrets() {
+    /** The keys of Secrets from which a file takes another value than before. */
+    public List<SecretReference> rotations() {
         return differences(Difference.OfPath.class).stream()
-                .anyMatch(path -> path.rotation().isPresent());
+                .flatMap(path -> path.rotation().stream())
+                .distinct()
+                .toList();
+    }
+
+    public boolean onlyRotatesSecrets() {
+        return !isEmpty()
+                && differences.stream()
+                        .allMatch(difference -> difference instanceof Difference.OfPath path
+                                && path.rotation().isPresent());
     }
 }

@@ -5,9 +5,11 @@ import dev.drover.model.effect.NodeConfig;
 import dev.drover.model.effect.SecretReference;
 import dev.drover.model.effect.SecretVersion;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** The files of a repository that take their content from Secrets. */
@@ -24,16 +26,33 @@ public final class SecretFiles {
         return versions(repository).allMatch(SecretVersion::isResolved);
     }
 
-    /** The repository as it was loaded, with these values in place of their references. Other configs stay the same instances. */
-    public static Repository resolve(Repository repository, Map<SecretReference, Content> values) {
+    /** By the name of each config that has references, the values that the lookup finds for that config. */
+    public static Map<String, Map<SecretReference, Content>> lookUp(
+            Repository repository, BiFunction<String, SecretReference, Optional<Content>> lookup) {
+        Map<String, Map<SecretReference, Content>> values = new LinkedHashMap<>();
+        for (MachineConfig config : repository.configs()) {
+            versions(config)
+                    .map(SecretVersion::reference)
+                    .distinct()
+                    .forEach(reference -> lookup.apply(config.name(), reference)
+                            .ifPresent(value -> values.computeIfAbsent(config.name(), name -> new LinkedHashMap<>())
+                                    .put(reference, value)));
+        }
+        return values;
+    }
+
+    /** The repository as it was loaded, with what {@link #lookUp} found in place of the references. Other configs stay the same instances. */
+    public static Repository resolve(Repository repository, Map<String, Map<SecretReference, Content>> values) {
         List<MachineConfig> configs = repository.configs().stream()
-                .filter(config -> config.secretContents().findAny().isPresent())
-                .map(config -> resolve(config, values))
+                .filter(config -> values.containsKey(config.name()))
+                .map(config -> resolve(config, values.getOrDefault(config.name(), Map.of())))
                 .toList();
         List<Manifest> manifests = repository.manifests().stream()
                 .filter(manifest -> manifest.kind().equals(MachineConfig.KIND))
-                .map(manifest ->
-                        new Manifest(manifest.kind(), manifest.name(), SecretUrls.withValues(manifest.json(), values)))
+                .map(manifest -> new Manifest(
+                        manifest.kind(),
+                        manifest.name(),
+                        SecretUrls.withValues(manifest.json(), values.getOrDefault(manifest.name(), Map.of()))))
                 .toList();
         return repository.replacing(configs, manifests);
     }
@@ -52,9 +71,11 @@ public final class SecretFiles {
     }
 
     private static Stream<SecretVersion> versions(Repository repository) {
-        return repository.configs().stream()
-                .flatMap(MachineConfig::secretContents)
-                .flatMap(content -> content.secret().stream());
+        return repository.configs().stream().flatMap(SecretFiles::versions);
+    }
+
+    private static Stream<SecretVersion> versions(MachineConfig config) {
+        return config.secretContents().flatMap(content -> content.secret().stream());
     }
 
     private static MachineConfig resolve(MachineConfig config, Map<SecretReference, Content> values) {

@@ -9,6 +9,7 @@ import java.util.Base64;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -47,7 +48,7 @@ public final class SecretUrls {
         }
         String head = PREFIX + version.reference().name() + ";drover-key="
                 + version.reference().key();
-        return version.salt().isEmpty()
+        return version.isWithheld()
                 ? head + ";drover-version=" + version.id() + ";base64,"
                 : head + ";drover-salt=" + version.salt() + ";base64,"
                         + Base64.getEncoder().encodeToString(content.bytes());
@@ -69,14 +70,18 @@ public final class SecretUrls {
 
     /** A MachineConfig with no value and no salt, which still renders to the same names. */
     public static ObjectNode withoutValues(ObjectNode config) {
+        return withoutValues(config, version -> true);
+    }
+
+    /** The same, for some of its values. */
+    public static ObjectNode withoutValues(ObjectNode config, Predicate<SecretVersion> withheld) {
         return rewritten(
                 config,
-                url -> stored(url).map(parts -> {
-                    SecretVersion version = content(url, decodedOrEmpty(parts.group(5)))
-                            .flatMap(Content::secret)
-                            .orElseThrow();
-                    return of(Content.standIn(version.reference(), version.id()));
-                }));
+                url -> stored(url)
+                        .flatMap(parts -> content(url, decodedOrEmpty(parts.group(5))))
+                        .flatMap(Content::secret)
+                        .filter(withheld)
+                        .map(version -> of(Content.standIn(version.reference(), version.id()))));
     }
 
     /** For a message that may quote a MachineConfig. */

@@ -30,6 +30,11 @@ public record SecretVersion(SecretReference reference, String salt, String id) {
         return !id.isEmpty();
     }
 
+    /** Whether its content is only a stand-in for the value. */
+    public boolean isWithheld() {
+        return salt.isEmpty();
+    }
+
     /** Leaves out the salt. */
     @Override
     public String toString() {

@@ -1,6 +1,7 @@
 package dev.drover.model.kind;
 
 import dev.drover.model.change.Disruption;
+import dev.drover.model.effect.SecretReference;
 import dev.drover.model.text.Text;
 import java.util.List;
 import java.util.Objects;
@@ -64,12 +65,48 @@ public record ChangeSummary(String author, String subject, List<Item> items, int
                 .toList();
     }
 
-    /** Such as "rotation of Secret mirror/auth", if it brings the new value of one. */
-    public Optional<String> rotation() {
-        List<String> secrets = items.stream()
+    /** The name of the item for a Secret's key. */
+    public static String nameOf(SecretReference reference) {
+        return "Secret " + reference;
+    }
+
+    /** The names of the Secrets' keys whose new values it brings. */
+    public List<String> rotatedSecrets() {
+        return items.stream()
                 .filter(item -> item.verb().equals(ROTATED))
                 .map(Item::name)
                 .toList();
-        return secrets.isEmpty() ? Optional.empty() : Optional.of("rotation of " + Text.some(secrets, 3));
+    }
+
+    /** Such as "rotation of Secret mirror/auth", if it brings the new value of one. */
+    public Optional<String> rotation() {
+        return Optional.of(rotatedSecrets())
+                .filter(secrets -> !secrets.isEmpty())
+                .map(secrets -> "rotation of " + Text.some(secrets, 3));
+    }
+
+    /** Whether no commit asked for it, though it is recorded under the applied one. */
+    public boolean onlyRotatesSecrets() {
+        return author.isEmpty() && subject.isEmpty() && rotation().isPresent();
+    }
+
+    /** The subject; or the rotation, where that is all. */
+    public String title() {
+        return rotation().filter(unused -> onlyRotatesSecrets()).orElse(subject);
+    }
+
+    /** The same items, each with the disruption that it has in the other summary. */
+    public ChangeSummary withDisruptionsOf(ChangeSummary other) {
+        return new ChangeSummary(
+                author,
+                subject,
+                items.stream()
+                        .map(item -> other.items.stream()
+                                .filter(same -> same.kind.equals(item.kind) && same.name.equals(item.name))
+                                .findFirst()
+                                .map(same -> new Item(item.kind, item.name, item.verb, item.details, same.disruption))
+                                .orElse(item))
+                        .toList(),
+                omitted);
     }
 }

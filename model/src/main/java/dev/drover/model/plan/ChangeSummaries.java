@@ -51,8 +51,8 @@ public final class ChangeSummaries {
         for (Impact.Cause cause : impact.causes()) {
             if (cause.difference() instanceof Difference.OfPath path) {
                 path.rotation()
-                        .ifPresent(
-                                reference -> worst.merge("Secret " + reference, cause.disruption(), Disruption::worst));
+                        .ifPresent(reference ->
+                                worst.merge(ChangeSummary.nameOf(reference), cause.disruption(), Disruption::worst));
             }
         }
         return worst.entrySet().stream()

@@ -1,6 +1,7 @@
 package dev.drover.model.plan;
 
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.drover.model.EngineKind;
 import dev.drover.model.change.Difference;
 import dev.drover.model.change.Impact;
 import dev.drover.model.effect.Unit;
@@ -37,9 +38,10 @@ public record DisruptionAdvice(boolean unit, String key, String actions) {
             "/etc/motd.d", NOTHING);
 
     /** For all that reboots only because no entry covers it. */
-    public static List<DisruptionAdvice> of(Impact impact) {
+    public static List<DisruptionAdvice> of(Impact impact, EngineKind engine) {
         return impact.causes().stream()
                 .filter(Impact.Cause::byDefault)
+                .filter(cause -> engine == EngineKind.BUILTIN || !takesUnitAway(cause.difference()))
                 .map(cause -> cause.difference() instanceof Difference.OfUnit changed
                         ? forUnit(changed)
                         : forPath(cause.difference().subject()))
@@ -88,6 +90,15 @@ public record DisruptionAdvice(boolean unit, String key, String actions) {
         boolean runs = either.enabled().orElse(either.contents().isEmpty())
                 && !changed.name().contains("@.");
         return new DisruptionAdvice(true, changed.name(), DAEMON_RELOAD + (runs ? ", " + restart(changed.name()) : ""));
+    }
+
+    /** Drover's daemon stops such a unit in place of its restart. The MCO's would fail to restart it. */
+    private static boolean takesUnitAway(Difference difference) {
+        return difference instanceof Difference.OfUnit changed
+                && changed.after()
+                        .map(unit -> unit.mask().orElse(false))
+                        .orElseGet(
+                                () -> changed.before().flatMap(Unit::contents).isPresent());
     }
 
     private static String restart(String service) {

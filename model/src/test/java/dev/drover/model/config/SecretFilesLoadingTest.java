@@ -15,7 +15,7 @@ import dev.drover.model.render.Renderer;
 import dev.drover.model.secret.Redacted;
 import dev.drover.model.secret.Secrets;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -48,7 +48,12 @@ class SecretFilesLoadingTest {
     }
 
     private static Repository resolved(String file) {
-        return SecretFiles.resolve(load(file).value().orElseThrow(), Map.of(REFERENCE, VALUE));
+        Repository loaded = load(file).value().orElseThrow();
+        return SecretFiles.resolve(
+                loaded,
+                SecretFiles.lookUp(
+                        loaded,
+                        (config, reference) -> Optional.of(VALUE).filter(value -> reference.equals(REFERENCE))));
     }
 
     @Test

@@ -15,7 +15,7 @@ import java.util.Objects;
  *
  * @param rollout empty for a commit that came to none
  * @param requestedAt tells the rollout from an earlier one of the same name
- * @param commit empty, like the author and the subject, if the change did not come from Git
+ * @param commit empty, like the author, if the change did not come from Git, or only rotates a Secret
  * @param approver who approved the rollout, or empty
  * @param overriddenBy who lifted rules for it, or empty
  * @param changes the first few, in a few words each
@@ -39,9 +39,9 @@ public record Cause(
         return new Cause(
                 rollout.name(),
                 rollout.status().request().at(),
-                Objects.requireNonNullElse(spec.commit(), ""),
+                summary.onlyRotatesSecrets() ? "" : Objects.requireNonNullElse(spec.commit(), ""),
                 Text.oneLine(summary.author(), LONGEST),
-                Text.oneLine(summary.subject(), LONGEST),
+                Text.oneLine(summary.title(), LONGEST),
                 spec.approval() == null ? "" : Text.oneLine(spec.approval().by(), LONGEST),
                 spec.override() == null ? "" : Text.oneLine(spec.override().by(), LONGEST),
                 rollout.status().disruption(),

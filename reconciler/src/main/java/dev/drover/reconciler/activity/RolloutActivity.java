@@ -111,9 +111,9 @@ final class RolloutActivity {
                         .saying(
                                 status.message(),
                                 status.advice()
-                                        + (cause.commit().isEmpty()
+                                        + (spec.commit() == null
                                                 ? ""
-                                                : " --commit " + Commits.abbreviate(cause.commit()))));
+                                                : " --commit " + Commits.abbreviate(spec.commit()))));
     }
 
     /** What no rollout speaks of: that the head is invalid, unsigned or denied, or is held as a whole. */

@@ -1,12 +1,14 @@
 package dev.drover.reconciler.notify;
 
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 
 /**
  * How far a receiver has got in the activity log.
  *
- * @param since when it was added; it is told of nothing older
+ * @param since it is told of nothing older; at first, when it was added
  * @param sequence of the last entry that it has got, or has no use for
  */
 record Cursor(Instant since, long sequence) {
@@ -18,6 +20,11 @@ record Cursor(Instant since, long sequence) {
         void save(String receiver, Cursor cursor);
 
         void remove(String receiver);
+    }
+
+    /** For a log that has been deleted, and is filled again with all that the cluster still shows. Sequences follow the clock. */
+    Cursor pastOldNews() {
+        return new Cursor(Collections.max(List.of(since, Instant.ofEpochMilli(sequence))), sequence);
     }
 
     Cursor at(long newSequence) {

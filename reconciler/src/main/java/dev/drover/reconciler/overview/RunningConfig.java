@@ -85,7 +85,7 @@ public record RunningConfig(
                 configured,
                 rollout.map(PoolRollout::name).orElse(null),
                 rollout.map(found -> found.spec().commit()).orElse(null),
-                rollout.map(found -> ChangeSummary.of(found.spec()).subject()).orElse(""),
+                rollout.map(found -> ChangeSummary.of(found.spec()).title()).orElse(""),
                 rollout.filter(PoolRollout::isExpedited).isPresent());
     }
 

@@ -144,7 +144,7 @@ public final class ChangePlanner {
                         List.of(),
                         pool.obstacles(),
                         ChangeDescriber.hint(pool.impact()),
-                        DisruptionAdvice.of(pool.impact()),
+                        DisruptionAdvice.of(pool.impact(), engine),
                         poolVerdict(
                                 holder.map(other -> pool.prediction().behind(other.name(), other.prediction()))
                                         .orElse(pool.prediction()),
@@ -238,7 +238,7 @@ public final class ChangePlanner {
                     irreconcilable ? change.obstacles(engine) : List.of(),
                     ChangeDescriber.hint(impact).filter(hint -> otherCauses.isEmpty()),
                     pool.nodes() == 0 || pool.disruption() == Disruption.REBOOT
-                            ? DisruptionAdvice.of(impact)
+                            ? DisruptionAdvice.of(impact, engine)
                             : List.of(),
                     poolVerdict(pool.prediction(), pool.earlier())
                             .advising(HeldConfigs.advice(pool.pool(), pool.expeditable())),

@@ -10,7 +10,7 @@ import dev.drover.reconciler.decide.snapshot.SecretResolver;
 import dev.drover.reconciler.engine.Engine;
 import dev.drover.reconciler.state.ClusterState;
 import dev.drover.reconciler.state.Decoder;
-import java.util.stream.Collectors;
+import java.util.Optional;
 
 /** Keeps the values of Secrets out of a plan's inputs, so that nothing in the plan can depend on them. */
 final class SecretStandIns {
@@ -33,10 +33,9 @@ final class SecretStandIns {
         SecretResolver resolver = new SecretResolver(engine);
         return SecretFiles.resolve(
                 repository,
-                SecretFiles.references(repository).stream()
-                        .collect(Collectors.toMap(
-                                reference -> reference,
-                                reference -> resolver.lastValue(reference, cluster)
-                                        .orElseGet(() -> Content.standIn(reference, NOT_IN_THE_CLUSTER)))));
+                SecretFiles.lookUp(
+                        repository,
+                        (config, reference) -> resolver.lastValue(config, reference, cluster)
+                                .or(() -> Optional.of(Content.standIn(reference, NOT_IN_THE_CLUSTER)))));
     }
 }

@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.EngineKind;
 import dev.drover.model.change.Disruption;
+import dev.drover.model.kind.ChangeSummary;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRollout.Phase;
 import dev.drover.model.node.NodeAnnotations;
@@ -227,5 +228,21 @@ class ActivityLogTest {
         log = new ActivityLog(stored.values().stream()
                 .filter(page -> !page.entries().isEmpty())
                 .toList());
+    }
+
+    @Test
+    void creditsARotationToItsSecretAndNotToTheAppliedCommit() {
+        PoolRollout held = rollout(2, Phase.HELD, "Approval", null);
+        ChangeSummary.Item rotated = new ChangeSummary.Item(
+                "secret", "Secret ceph/keyring", ChangeSummary.ROTATED, List.of(), Disruption.REBOOT);
+
+        see(cluster(
+                WORKER, List.of(), held.with(held.spec().summarized(new ChangeSummary("", "", List.of(rotated), 0)))));
+
+        Activity entry = log.entries().findFirst().orElseThrow();
+        assertThat(entry.cause())
+                .extracting(Cause::commit, Cause::subject)
+                .containsExactly("", "rotation of Secret ceph/keyring");
+        assertThat(entry.advice()).endsWith("--commit " + SHA.substring(0, 7));
     }
 }

@@ -218,6 +218,47 @@ class DeliveryTest {
                 List.of(text));
         String node = type.toString().startsWith("Node") ? "worker-1" : "";
         entries.add(new Activity(
-                entries.size() + 1, clock.instant(), type, "worker", node, cause, "", "", text, text, "", null));
+                nextSequence(), clock.instant(), type, "worker", node, cause, "", "", text, text, "", null));
+    }
+
+    @Test
+    void aLogThatWasDeletedAndFilledAgainSendsNoOldNews() throws IOException {
+        start(ReceiverKind.WEBHOOK);
+        log(Activity.Type.SUCCEEDED, "old");
+        clock.advance(Duration.ofDays(1));
+        log(Activity.Type.SUCCEEDED, "recent");
+        pass();
+        Activity old = entries.get(0);
+
+        entries.clear();
+        clock.advance(Duration.ofDays(1));
+        log(Activity.Type.FAILED, "new");
+        pass();
+        restart();
+        entries.add(new Activity(
+                nextSequence(),
+                old.at(),
+                old.type(),
+                old.pool(),
+                "",
+                old.cause(),
+                "",
+                "",
+                old.message(),
+                "",
+                "",
+                null));
+        pass();
+
+        assertThat(server.accepted())
+                .extracting(event -> event.at("/data/message").asText())
+                .containsExactly("old", "recent", "new");
+    }
+
+    private long nextSequence() {
+        return Math.max(
+                        clock.millis(),
+                        entries.isEmpty() ? 0 : entries.get(entries.size() - 1).sequence())
+                + 1;
     }
 }

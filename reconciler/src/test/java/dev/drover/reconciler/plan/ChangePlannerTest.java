@@ -415,4 +415,15 @@ class ChangePlannerTest {
                         "daemon-reload", "restart app.service", "restart systemd-sysctl.service", "restart a.service");
         assertThat(everyForm(advised)).doesNotContain("If these need no reboot");
     }
+
+    @Test
+    void noRestartIsAdvisedThatWouldDegradeANodeOfTheMco() {
+        String running = ignition(
+                "systemd: {units: [{name: a.service, enabled: true, contents: \"[Service]\\nExecStart=/bin/a\\n[Install]\\nWantedBy=multi-user.target\"}]}");
+        String masked = ignition("systemd: {units: [{name: b.service, mask: true}]}");
+
+        assertThat(everyForm(plan(List.of(running), List.of(masked))))
+                .contains("a.service removed")
+                .doesNotContain("serviceName");
+    }
 }

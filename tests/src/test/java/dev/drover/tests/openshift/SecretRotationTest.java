@@ -65,4 +65,38 @@ class SecretRotationTest {
                 .withName("ceph")
                 .delete();
     }
+
+    @Test
+    void aSecretThatGoesMissingHalfwayThroughARotationTakesNoPoolBack(World world) {
+        world.closeAfterTest(() -> deleteSecret(world));
+        OpenShift cluster = new OpenShift(world);
+        cluster.install();
+        putSecret(world, "first");
+        world.awaitGreen(world.git()
+                .write("master.yaml", Yaml.secretFile("50-master-ceph", "master", "/etc/ceph/keyring", "ceph/keyring"))
+                .write("worker.yaml", Yaml.secretFile("50-worker-ceph", "worker", "/etc/ceph/keyring", "ceph/keyring"))
+                .push("Add the keyring"));
+        world.awaitGreen(world.git()
+                .write(
+                        "freeze.yaml",
+                        Yaml.policy(
+                                "freeze",
+                                "pools: [master]\nfreezes: [{from: '2020-01-01T00:00:00Z', until: '2100-01-01T00:00:00Z'}]"))
+                .push("Freeze the control plane"));
+        putSecret(world, "second");
+        cluster.awaitHistory("worker", "Succeeded", "Succeeded", "Succeeded");
+
+        assertThat(world.drover("plan", world.git().dir().toString(), "--base", "HEAD", "--cluster")
+                        .out())
+                .startsWith("Changes no node");
+        deleteSecret(world);
+        await("the warning")
+                .until(() -> world.condition(Kind.REPOSITORY, "cluster", "ConfigValid")
+                        .contains("Secret ceph does not exist"));
+        cluster.awaitHistory("master", "Succeeded", "Succeeded", "Superseded Freeze");
+        cluster.awaitRest();
+
+        cluster.awaitHistory("worker", "Succeeded", "Succeeded", "Succeeded");
+        assertThat(world.get(Kind.CONFIG, "50-worker-ceph").toString()).contains(";base64,c2Vjb25k");
+    }
 }

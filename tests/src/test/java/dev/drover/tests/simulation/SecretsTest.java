@@ -211,4 +211,23 @@ class SecretsTest {
         assertThat(stored("65-login")).contains(before);
         assertThat(script.starts).isEmpty();
     }
+
+    @Test
+    void hostsAreAskedAboutAHeldValueThatTheyAreNotGiven() {
+        running(FROZEN).secret("login", password("second")).finish();
+
+        assertThat(script.store.nodes.get("a").annotation(NodeAnnotations.PREVIEW))
+                .startsWith(script.newestRollout("worker").spec().to());
+        assertThat(stored("rendered-worker-preview"))
+                .contains("drover-secret=login")
+                .doesNotContain(SecretKeeper.encoded("second"), "drover-salt");
+    }
+
+    @Test
+    void aRotationGoesByItsOwnNameInTheEventsOfNodes() {
+        running(Script.UNLIMITED).secret("login", password("second"));
+
+        assertThat(script.store.nodes.get("a").annotation(NodeAnnotations.COMMIT))
+                .isEqualTo("c2 rotation of Secret login/password");
+    }
 }

@@ -1,6 +1,7 @@
 package dev.drover.reconciler.decide.record;
 
 import dev.drover.model.kind.BlockedNode;
+import dev.drover.model.kind.ChangeSummary;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRollout.Phase;
 import dev.drover.model.kind.PoolRolloutStatus;
@@ -164,9 +165,10 @@ public final class RolloutRecorder {
             Instant now,
             Effects.Builder effects) {
         PoolRollout record = request.record();
-        if (record.spec().summary() == null) {
-            record = record.with(record.spec().summarized(fleet.summarize(request)));
-        }
+        // A later commit may change the node disruption policy, and leave the target as it is.
+        ChangeSummary fresh = fleet.summarize(request);
+        ChangeSummary stored = record.spec().summary();
+        record = record.with(record.spec().summarized(stored == null ? fresh : stored.withDisruptionsOf(fresh)));
         PoolRollout.Progress progress = request.progress().withBlocked(blocked);
         PoolRolloutStatus status = record.status()
                 .assessed(

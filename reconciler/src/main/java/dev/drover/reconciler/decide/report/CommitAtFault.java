@@ -1,8 +1,10 @@
 package dev.drover.reconciler.decide.report;
 
+import dev.drover.model.kind.ChangeSummary;
 import dev.drover.model.kind.CommitReport;
 import dev.drover.model.kind.CommitReport.PoolReport;
 import dev.drover.model.kind.PoolRollout;
+import dev.drover.model.kind.PoolRolloutSpec;
 import dev.drover.model.kind.StatusLine;
 import dev.drover.reconciler.state.Commits;
 import dev.drover.reconciler.state.Outcome;
@@ -22,12 +24,22 @@ final class CommitAtFault {
         return failed.stream()
                 .flatMap(part ->
                         rollouts.stream().filter(rollout -> rollout.name().equals(part.rollout())))
-                .map(rollout -> rollout.spec().commit())
-                .filter(Objects::nonNull)
+                .map(PoolRollout::spec)
+                .filter(spec -> spec.commit() != null)
                 .findFirst()
-                .filter(commit -> !commit.equals(report.commit()))
-                .map(commit -> StatusLine.blaming(description, Commits.abbreviate(commit)))
+                .map(spec -> blaming(description, report, spec))
                 .orElse(description);
+    }
+
+    private static String blaming(String description, CommitReport report, PoolRolloutSpec failed) {
+        ChangeSummary summary = ChangeSummary.of(failed);
+        if (summary.onlyRotatesSecrets()) {
+            return description + " (since the " + summary.title() + ")";
+        }
+        String commit = Objects.requireNonNull(failed.commit());
+        return commit.equals(report.commit())
+                ? description
+                : StatusLine.blaming(description, Commits.abbreviate(commit));
     }
 
     /** Why a head is refused, with the first of the heads before it that were refused for the same. */

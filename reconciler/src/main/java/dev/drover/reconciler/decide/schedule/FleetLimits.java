@@ -1,25 +1,32 @@
 package dev.drover.reconciler.decide.schedule;
 
+import dev.drover.model.effect.NodeConfig;
+import dev.drover.model.effect.SecretVersion;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.RolloutPolicy;
 import dev.drover.model.text.Text;
 import dev.drover.policy.ControlPlaneRule;
 import dev.drover.policy.FirstNodeProgress;
+import dev.drover.policy.History;
 import dev.drover.policy.Rule;
 import dev.drover.policy.Verdict;
 import dev.drover.reconciler.decide.snapshot.PoolSnapshot;
 import dev.drover.reconciler.decide.snapshot.RolloutGoal;
+import dev.drover.reconciler.effect.Inputs;
 import dev.drover.reconciler.engine.Dispatch;
+import dev.drover.reconciler.engine.Engine;
 import dev.drover.reconciler.engine.NodeProgress;
 import dev.drover.reconciler.state.Membership;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The rules between pools. The pools of one pass are scheduled in turn, and each sees what those before it have started. */
@@ -35,7 +42,7 @@ final class FleetLimits {
     private final UnavailableLimit controlPlane;
     private final int controlPlaneNodes;
 
-    FleetLimits(List<PoolSnapshot> pools, Instant now) {
+    FleetLimits(List<PoolSnapshot> pools, Engine engine, Inputs inputs) {
         List<NodeProgress> masters = pools.stream()
                 .flatMap(pool -> pool.nodes().stream())
                 .filter(node -> Membership.isControlPlane(node.node()))
@@ -43,10 +50,10 @@ final class FleetLimits {
         controlPlane = UnavailableLimit.ofControlPlane(masters);
         controlPlaneNodes = masters.size();
         for (PoolSnapshot pool : pools) {
-            boolean disrupting = pool.nodes().stream().anyMatch(node -> pool.isDisrupting(node, now));
+            boolean disrupting = pool.nodes().stream().anyMatch(node -> pool.isDisrupting(node, inputs.now()));
             activities.put(
                     pool.name(), new ControlPlaneRule.Activity(pool.name(), pool.controlPlane(), disrupting, false));
-            firstNodes.put(pool.name(), firstNode(pool));
+            firstNodes.put(pool.name(), firstNode(pool, config -> engine.effect(config, inputs.cluster())));
         }
         pools.stream()
                 .flatMap(pool -> pool.policy().matching().stream())
@@ -148,11 +155,33 @@ final class FleetLimits {
                 .toList();
     }
 
-    private static FirstNodeProgress firstNode(PoolSnapshot pool) {
+    /** A commit that another pool has verified says nothing about a Secret's value that came later. */
+    private static Set<String> changesOf(
+            PoolRollout rollout, History history, Function<String, Optional<NodeConfig>> effects) {
+        Function<PoolRollout, Stream<String>> versions =
+                one -> effects.apply(one.spec().to()).stream()
+                        .flatMap(effect -> effect.secretFiles().values().stream())
+                        .flatMap(value -> value.secret().stream())
+                        .map(SecretVersion::id);
+        Set<String> changes = new HashSet<>();
+        if (rollout.changesTarget()) {
+            versions.apply(rollout).forEach(changes::add);
+            history.previousGood().stream()
+                    .filter(good -> !changes.isEmpty())
+                    .flatMap(versions)
+                    .forEach(changes::remove);
+        }
+        changes.addAll(history.commitsOf(rollout));
+        return changes;
+    }
+
+    private static FirstNodeProgress firstNode(PoolSnapshot pool, Function<String, Optional<NodeConfig>> effects) {
         return new FirstNodeProgress(
                 pool.name(),
                 pool.controlPlane(),
-                pool.current().map(pool.history()::commitsOf).orElse(Set.of()),
+                pool.current()
+                        .map(rollout -> changesOf(rollout, pool.history(), effects))
+                        .orElse(Set.of()),
                 pool.current().map(rollout -> firstNodeState(rollout, pool)).orElse(FirstNodeProgress.State.NOT_BEGUN));
     }
 

@@ -46,7 +46,7 @@ public final class NodeScheduler {
 
     private NodeScheduler(List<PoolSnapshot> pools, CommitAdmission commit, Engine engine, Inputs inputs) {
         this.commit = commit;
-        this.limits = new FleetLimits(pools, inputs.now());
+        this.limits = new FleetLimits(pools, engine, inputs);
         this.workloads = new Workloads(pools, inputs);
         this.engine = engine;
         this.inputs = inputs;

@@ -1,7 +1,5 @@
 package dev.drover.reconciler.decide.snapshot;
 
-import dev.drover.model.change.Change;
-import dev.drover.model.change.Difference;
 import dev.drover.model.config.Repository;
 import dev.drover.model.kind.ChangeSummary;
 import dev.drover.model.plan.ChangeSummaries;
@@ -63,7 +61,8 @@ public record FleetSnapshot(
         Optional<Revision.Commit> commit = Stream.concat(revisions.pending().stream(), revisions.base().stream())
                 .map(Revision::commit)
                 .filter(found -> found.sha().equals(request.record().spec().commit()))
-                .filter(found -> !onlyRotatesSecrets(request))
+                // A rotation is recorded under the applied commit, but is not the doing of its author.
+                .filter(found -> !request.proposal().change().onlyRotatesSecrets())
                 .findFirst();
         return ChangeSummaries.of(
                 commit.map(Revision.Commit::author).orElse(""),
@@ -71,15 +70,6 @@ public record FleetSnapshot(
                 desired.disruptionPolicy().impact(request.proposal().change()),
                 revisions.base().map(Revision.Valid::repository).orElse(Repository.EMPTY),
                 revisions.pending().map(Revision.Valid::repository).orElse(Repository.EMPTY));
-    }
-
-    /** A rotation is recorded under the applied commit, but is not the doing of its author. */
-    private static boolean onlyRotatesSecrets(TargetRequest request) {
-        Change change = request.proposal().change();
-        return !change.isEmpty()
-                && change.differences().stream()
-                        .allMatch(difference -> difference instanceof Difference.OfPath path
-                                && path.rotation().isPresent());
     }
 
     public boolean gainsNodes(String pool) {

@@ -2,6 +2,7 @@ package dev.drover.reconciler.decide.snapshot;
 
 import dev.drover.model.Checked;
 import dev.drover.model.config.Pool;
+import dev.drover.model.kind.ChangeSummary;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRollout.Phase;
 import dev.drover.model.kind.PoolRolloutStatus;
@@ -183,6 +184,8 @@ public record PoolSnapshot(
                 name(),
                 failed.isPresent() || (unfinished && !awaitsOnlyNewcomers()),
                 failed.map(rollout -> rollout.spec().commit()),
+                failed.map(rollout -> ChangeSummary.of(rollout.spec()).rotatedSecrets())
+                        .orElse(List.of()),
                 request.filter(asked -> asked.record().changesTarget()).isPresent());
     }
 

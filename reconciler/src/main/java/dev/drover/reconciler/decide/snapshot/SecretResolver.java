@@ -16,7 +16,6 @@ import dev.drover.reconciler.state.Ownership;
 import dev.drover.reconciler.state.Revision;
 import dev.drover.reconciler.state.SourceState;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -65,16 +64,22 @@ public final class SecretResolver {
         return resolved(loaded, inputs).repository();
     }
 
-    /** The value that the cluster's configs last had for a reference. */
-    public Optional<Content> lastValue(SecretReference reference, ClusterState cluster) {
-        return stored(reference, cluster, content -> true);
+    /** The value that the cluster last had for a config's reference. Halfway through a rotation, configs differ in that. */
+    public Optional<Content> lastValue(String config, SecretReference reference, ClusterState cluster) {
+        return Live.values(cluster.configs().stream()
+                        .filter(live -> live.name().equals(config) && Ownership.isFromGit(live)))
+                .stream()
+                .flatMap(MachineConfig::secretContents)
+                .filter(content -> referenceOf(content).equals(reference))
+                .findFirst()
+                .or(() -> stored(reference, cluster, content -> true));
     }
 
     private Resolved resolved(Repository loaded, Inputs inputs) {
-        Map<SecretReference, Content> values = new LinkedHashMap<>();
-        SecretFiles.references(loaded)
-                .forEach(reference -> value(reference, inputs).ifPresent(value -> values.put(reference, value)));
+        Map<String, Map<SecretReference, Content>> values =
+                SecretFiles.lookUp(loaded, (config, reference) -> value(config, reference, inputs));
         List<SecretVersion> versions = values.values().stream()
+                .flatMap(ofConfig -> ofConfig.values().stream())
                 .flatMap(value -> value.secret().stream())
                 .toList();
         return Optional.ofNullable(recent.get(loaded))
@@ -83,18 +88,17 @@ public final class SecretResolver {
                         () -> new Resolved(versions, values.isEmpty() ? loaded : SecretFiles.resolve(loaded, values)));
     }
 
-    private Optional<Content> value(SecretReference reference, Inputs inputs) {
+    private Optional<Content> value(String config, SecretReference reference, Inputs inputs) {
         return inputs.source()
                 .secrets()
                 .find(reference)
                 .map(value -> stored(reference, inputs.cluster(), value::equals).orElse(value))
-                .or(() -> lastValue(reference, inputs.cluster()));
+                .or(() -> lastValue(config, reference, inputs.cluster()));
     }
 
     /** Looks in Git's configs, and then in what the pools run and could be reverted to. */
     private Optional<Content> stored(SecretReference reference, ClusterState cluster, Predicate<Content> wanted) {
-        Predicate<Content> matches =
-                wanted.and(content -> content.secret().orElseThrow().reference().equals(reference));
+        Predicate<Content> matches = wanted.and(content -> referenceOf(content).equals(reference));
         return Live.values(cluster.configs().stream().filter(Ownership::isFromGit)).stream()
                 .flatMap(MachineConfig::secretContents)
                 .filter(matches)
@@ -114,5 +118,9 @@ public final class SecretResolver {
                 Stream.of(history.current(), history.lastGood(), history.previousGood())
                         .flatMap(Optional::stream)
                         .map(rollout -> rollout.spec().to()));
+    }
+
+    private static SecretReference referenceOf(Content value) {
+        return value.secret().orElseThrow().reference();
     }
 }

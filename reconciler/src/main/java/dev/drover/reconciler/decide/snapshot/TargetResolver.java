@@ -381,7 +381,8 @@ final class TargetResolver {
         PoolRollout.Request request = pool.gate().request(target.name(), pool.history(), inputs.now());
         // Whoever approved the commit has not approved a Secret's value that came later.
         boolean rotates = engine.effect(pool.target(), inputs.cluster())
-                .filter(before -> Change.between(before, target.effect()).rotatesSecrets())
+                .filter(before ->
+                        !Change.between(before, target.effect()).rotations().isEmpty())
                 .isPresent();
         return lastFromGit(pool)
                 .filter(earlier -> engine.rollouts().keepsDecisions()

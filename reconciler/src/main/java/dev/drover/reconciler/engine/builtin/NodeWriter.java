@@ -61,7 +61,7 @@ final class NodeWriter {
                         Commits.abbreviate(rollout.commit()) + " "
                                 + (rollout.summary() == null
                                         ? ""
-                                        : rollout.summary().subject()),
+                                        : rollout.summary().title()),
                         80);
     }
 

@@ -2,7 +2,9 @@ package dev.drover.reconciler.engine.builtin;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.config.MachineConfig;
+import dev.drover.model.config.SecretUrls;
 import dev.drover.model.effect.Content;
+import dev.drover.model.effect.SecretVersion;
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.model.node.PreviewRequest;
 import dev.drover.model.render.Rendered;
@@ -41,7 +43,7 @@ final class PreviewWriter {
         for (PreviewOrders.OfPool pool : orders.pools()) {
             List<NodeState> nodes =
                     pool.nodes().stream().filter(node -> !isUnderMco(node)).toList();
-            if (nodes.isEmpty() || hasUnadmittedSecret(pool.target(), cluster)) {
+            if (nodes.isEmpty()) {
                 continue;
             }
             String policy = orders.machineConfiguration().map(Json::canonical).orElse("");
@@ -53,7 +55,7 @@ final class PreviewWriter {
                     .isPresent()) {
                 nodes.forEach(node -> asked.put(node.name(), request));
             } else {
-                effects.add(carrier(request, pool.target(), policy, stored));
+                effects.add(carrier(request, withoutUnadmittedValues(pool.target(), cluster), policy, stored));
             }
         }
         carriers.values()
@@ -92,7 +94,7 @@ final class PreviewWriter {
     }
 
     private static PlannedWrite carrier(
-            PreviewRequest request, Rendered target, String policy, Optional<Live<MachineConfig>> stored) {
+            PreviewRequest request, ObjectNode target, String policy, Optional<Live<MachineConfig>> stored) {
         ObjectNode object =
                 Json.object().put("apiVersion", MachineConfig.API_VERSION).put("kind", MachineConfig.KIND);
         ObjectNode metadata = object.putObject("metadata").put("name", request.carrier());
@@ -100,7 +102,7 @@ final class PreviewWriter {
         metadata.putObject("annotations")
                 .put(PreviewRequest.REQUEST, request.toString())
                 .put(PreviewRequest.POLICY, policy);
-        object.set("spec", target.manifest().get("spec"));
+        object.set("spec", target.get("spec"));
         return PlannedWrite.of(new Write.PutObject(
                 new Write.Ref(MachineConfig.KIND, request.carrier()),
                 stored.map(old -> old.meta().resourceVersion()).orElse(""),
@@ -108,10 +110,11 @@ final class PreviewWriter {
     }
 
     /** Every node can read a carrier, so it must not be the first config to hold a Secret's value. */
-    private static boolean hasUnadmittedSecret(Rendered target, ClusterState cluster) {
-        return target.effect().secretFiles().values().stream()
-                .anyMatch(value -> Live.values(cluster.configs().stream().filter(Ownership::isFromGit)).stream()
-                        .flatMap(MachineConfig::secretContents)
-                        .noneMatch(value::equals));
+    private static ObjectNode withoutUnadmittedValues(Rendered target, ClusterState cluster) {
+        Set<SecretVersion> admitted = Live.values(cluster.configs().stream().filter(Ownership::isFromGit)).stream()
+                .flatMap(MachineConfig::secretContents)
+                .flatMap(value -> value.secret().stream())
+                .collect(Collectors.toSet());
+        return SecretUrls.withoutValues(target.manifest(), version -> !admitted.contains(version));
     }
 }
