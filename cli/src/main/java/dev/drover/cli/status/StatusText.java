@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What {@code drover status} prints. Its length does not grow with the number of nodes. */
 record StatusText(Overview overview, Instant now) {
@@ -205,7 +206,13 @@ record StatusText(Overview overview, Instant now) {
     }
 
     private String obstacle(PoolView pool, Obstacle obstacle) {
-        String subject = obstacle.rollout() == null ? "Pool " + pool.name() : "Rollout " + obstacle.rollout();
+        String rotation = Stream.concat(Stream.ofNullable(pool.present()), Stream.ofNullable(pool.held()))
+                .filter(rollout -> rollout.name().equals(obstacle.rollout()))
+                .flatMap(rollout -> Stream.ofNullable(rollout.rotation()))
+                .map(text -> " (" + text + ")")
+                .collect(Collectors.joining());
+        String subject =
+                obstacle.rollout() == null ? "Pool " + pool.name() : "Rollout " + obstacle.rollout() + rotation;
         Table facts = new Table().row("Why", obstacle.message());
         if (obstacle.until() != null) {
             facts.row(

@@ -99,4 +99,20 @@ class StatusTextTest {
                 .annotated(NodeAnnotations.STARTED_AT, "2026-03-02T09:48:00Z")
                 .annotated(NodeAnnotations.DRAIN_BLOCKED, "budget db/pg keeps pod db/pg-0");
     }
+
+    @Test
+    void saysThatWhatIsHeldUnderAGreenCommitIsARotation() {
+        String summary =
+                "commit: 3f2a1bc9, summary: {items: [{kind: secret, name: Secret ceph/keyring, verb: rotated, disruption: reboot}]}";
+        Overview overview = Overview.of(
+                cluster(
+                        worker(false, ""),
+                        List.of(node("node-a")),
+                        "",
+                        rollout(5, "Held", summary, "reason: Approval, message: 'held: needs approval'")),
+                EngineKind.BUILTIN);
+
+        assertThat(new StatusText(overview, NOW).cluster())
+                .contains("Rollout worker-r5 (rotation of Secret ceph/keyring) is held: Approval");
+    }
 }

@@ -84,7 +84,6 @@ public record Change(NodeConfig from, NodeConfig to, List<Difference> difference
     public boolean onlyRotatesSecrets() {
         return !isEmpty()
                 && differences.stream()
-                        .allMatch(difference -> difference instanceof Difference.OfPath path
-                                && path.rotation().isPresent());
+                        .allMatch(difference -> difference instanceof Difference.OfPath path && path.isOnlyRotated());
     }
 }

@@ -25,6 +25,13 @@ public sealed interface Difference {
                     : Optional.empty();
         }
 
+        boolean isOnlyRotated() {
+            return rotation().isPresent()
+                    && before.orElseThrow() instanceof PathEntry.File old
+                    && after.orElseThrow() instanceof PathEntry.File now
+                    && now.equals(new PathEntry.File(path, now.content(), old.mode(), old.owner(), old.kept()));
+        }
+
         private static Optional<SecretReference> reference(PathEntry.File file) {
             return file.content().secret().map(SecretVersion::reference);
         }

@@ -9,6 +9,8 @@ import dev.drover.model.effect.Kept;
 import dev.drover.model.effect.OsImage;
 import dev.drover.model.effect.Owner;
 import dev.drover.model.effect.PathEntry;
+import dev.drover.model.effect.SecretReference;
+import dev.drover.model.effect.SecretVersion;
 import dev.drover.model.effect.Unit;
 import java.util.Base64;
 import java.util.HashMap;
@@ -263,7 +265,10 @@ public final class ChangeDescriber {
     }
 
     private static void noteContent(Optional<Content> before, Optional<Content> after, PlanItemBuilder builder) {
-        if (before.isPresent() && after.isPresent() && !before.equals(after)) {
+        Optional<SecretReference> secret = after.flatMap(Content::secret).map(SecretVersion::reference);
+        if (secret.isPresent() && !secret.equals(before.flatMap(Content::secret).map(SecretVersion::reference))) {
+            builder.details.add("content from " + secret.get().url());
+        } else if (before.isPresent() && after.isPresent() && !before.equals(after)) {
             builder.details.add("new content");
         }
     }

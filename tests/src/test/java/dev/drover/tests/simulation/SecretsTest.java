@@ -230,4 +230,25 @@ class SecretsTest {
         assertThat(script.store.nodes.get("a").annotation(NodeAnnotations.COMMIT))
                 .isEqualTo("c2 rotation of Secret login/password");
     }
+
+    @Test
+    void whoeverApprovesSeesWhichSecretAFileTakes() {
+        String manual = Script.policy("approval: Manual");
+        running(manual).secret("next", password("second")).push(manual, LOGIN.replace("secret:login", "secret:next"));
+
+        assertThat(script.newestRollout("worker")
+                        .spec()
+                        .summary()
+                        .items()
+                        .get(0)
+                        .details())
+                .containsExactly("content from secret:next/password");
+    }
+
+    @Test
+    void aCommitThatOpensTheFileToOthersKeepsItsNameThoughARotationJoinsIt() {
+        running(FROZEN).push(FROZEN, LOGIN.replace("mode: 420", "mode: 438")).secret("login", password("second"));
+
+        assertThat(script.newestRollout("worker").spec().summary().title()).isEqualTo("a change");
+    }
 }
