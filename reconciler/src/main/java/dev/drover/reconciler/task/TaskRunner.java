@@ -5,7 +5,9 @@ import dev.drover.kube.Threads;
 import dev.drover.reconciler.effect.Task;
 import dev.drover.reconciler.effect.TaskResults;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -23,6 +25,8 @@ import org.slf4j.LoggerFactory;
 /** Runs each task again and again while passes ask for it, and keeps its newest result. */
 public final class TaskRunner implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(TaskRunner.class);
+
+    private static final int REST_PER_READ = 3;
 
     private record Answer<R>(R result, long askedAt) {}
 
@@ -133,7 +137,11 @@ public final class TaskRunner implements AutoCloseable {
                 onChange.run();
             }
             if (!handler.isFinal().test(result)) {
-                runIn(delay);
+                // A large cluster's lists are slow, and must not keep the API server busy without a break.
+                Duration rest = handler.lane() == TaskHandler.Lane.WORKLOADS
+                        ? Duration.ofNanos(nanoTime.getAsLong() - askedAt).multipliedBy(REST_PER_READ)
+                        : Duration.ZERO;
+                runIn(Collections.max(List.of(delay, rest)));
             }
         }
     }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.drover.model.config.Pool;
 import dev.drover.model.kind.BlockedNode;
 import dev.drover.model.node.NodeAnnotations;
+import dev.drover.reconciler.effect.Task;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,6 +45,16 @@ class ChoosingNodesTest {
         assertThat(go().starts).containsExactly("a", "c");
         assertThat(script.roll().status()).startsWith("success");
         assertThat(script.pods.refusedOn).isEmpty();
+    }
+
+    @Test
+    void soItIsAmongSoManyBudgetsThatTheyAreNotReadAgainForEachNode() {
+        start(2, UNLIMITED, "a", "b", "c");
+        IntStream.range(0, 600).forEach(app -> script.pods.deploy("idle" + app, 1, false, List.of()));
+        script.pods.deploy("db", 1, true, List.of("a", "b"));
+
+        assertThat(go().roll().starts).containsExactly("a", "c", "b");
+        assertThat(script.asked).filteredOn(Task.ReadBudgets.class::isInstance).hasSize(1);
     }
 
     @Test

@@ -58,6 +58,8 @@ final class Script {
     final ScriptedDaemons daemons = new ScriptedDaemons();
     /** Nodes whose daemons do nothing. */
     final Set<String> stalled = new HashSet<>();
+    /** Every task that a pass has asked for. */
+    final Set<Task<?>> asked = new HashSet<>();
     /** Each Event as "REASON message". */
     final List<String> events = new ArrayList<>();
 
@@ -382,6 +384,7 @@ final class Script {
                     .map(task -> ((Task.Drain) task).node())
                     .forEach(node -> Invariants.require(
                             store.nodes.get(node).unschedulable(), node + " is drained before its cordon is seen"));
+            asked.addAll(effects.tasks());
             TaskResults before = results;
             results = new TaskAnswers(
                             pods,

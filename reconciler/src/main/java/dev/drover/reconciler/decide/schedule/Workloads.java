@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 final class Workloads {
     private static final Task.ReadBudgets STANDING = new Task.ReadBudgets(List.of());
 
+    /** With more, a list takes so long that the drains under way would outdate every answer, and no node would start. */
+    private static final int MOST_READ_AFRESH = 500;
+
     private final List<PoolSnapshot> pools;
     private final Inputs inputs;
     private final Set<Task<?>> asked = new LinkedHashSet<>();
@@ -62,7 +65,7 @@ final class Workloads {
             ledger = read(STANDING)
                     .flatMap(budgets -> budgets.isEmpty() || isSingleNode()
                             ? Optional.of(new BudgetLedger(Map.of()))
-                            : withNodesUnderWay())
+                            : withNodesUnderWay(budgets.size() <= MOST_READ_AFRESH))
                     .filter(read -> knowsKured)
                     .orElse(null);
         }
@@ -70,7 +73,7 @@ final class Workloads {
     }
 
     /** The budgets are read after the pods, so an eviction between the two counts twice rather than not at all. */
-    private Optional<BudgetLedger> withNodesUnderWay() {
+    private Optional<BudgetLedger> withNodesUnderWay(boolean afresh) {
         List<String> underWay = new ArrayList<>();
         List<Optional<NodePods>> draining = new ArrayList<>();
         for (PoolSnapshot pool : pools) {
@@ -92,7 +95,7 @@ final class Workloads {
         pools.forEach(pool -> Stream.concat(pool.current().stream(), pool.reboots().stream())
                 .forEach(rollout -> underWay.add(
                         rollout.name() + " " + rollout.status().progress().updated())));
-        return read(new Task.ReadBudgets(underWay)).map(budgets -> {
+        return read(afresh ? new Task.ReadBudgets(underWay) : STANDING).map(budgets -> {
             BudgetLedger counted = new BudgetLedger(budgets);
             draining.forEach(pods -> counted.take(pods.orElseThrow()));
             return counted;

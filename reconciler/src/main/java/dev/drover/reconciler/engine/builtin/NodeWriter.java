@@ -112,13 +112,7 @@ final class NodeWriter {
     private static NodeChange continueOrEndAttempt(
             NodeProgress progress, PoolOrder order, List<Hook> hooks, Inputs inputs, Effects.Builder effects) {
         NodeState seen = progress.node();
-        boolean declined = progress.phase() instanceof NodePhase.Declined refusal
-                && (refusal.needs() == Disruption.NONE || seen.hasDroversCordon() || progress.skipped());
-        if (declined
-                || (progress.skipped()
-                        && progress.hasFailed()
-                        && !progress.hasFailedHook()
-                        && !isGoingBack(progress))) {
+        if (hasDeclinedForGood(progress) || isSkippedAfterFailure(progress)) {
             return NodeChange.to(NodeAttempts.back(seen, inputs.now()));
         }
         if (seen.awaitsDrain() && DrainHandshake.mayDrain(progress)) {
@@ -139,6 +133,15 @@ final class NodeWriter {
         boolean isReleased = progress.skipped() && progress.hasFailedHook() && !progress.owesHooks();
         return answer.map(node -> hasOldWithdrawal ? NodeAttempts.withoutWithdrawal(node) : node)
                 .map(node -> isReleased ? Cordons.lift(node) : node);
+    }
+
+    private static boolean hasDeclinedForGood(NodeProgress node) {
+        return node.phase() instanceof NodePhase.Declined refusal
+                && (refusal.needs() == Disruption.NONE || node.node().hasDroversCordon() || node.skipped());
+    }
+
+    private static boolean isSkippedAfterFailure(NodeProgress node) {
+        return node.skipped() && node.hasFailed() && !node.hasFailedHook() && !isGoingBack(node);
     }
 
     /** A node that fails even at that is left as it is, and keeps its cordon. */
