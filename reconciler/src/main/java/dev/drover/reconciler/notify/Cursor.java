@@ -1,5 +1,6 @@
 package dev.drover.reconciler.notify;
 
+import dev.drover.reconciler.activity.ActivityLog;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -22,9 +23,11 @@ record Cursor(Instant since, long sequence) {
         void remove(String receiver);
     }
 
-    /** For a log that has been deleted, and is filled again with all that the cluster still shows. Sequences follow the clock. */
-    Cursor pastOldNews() {
-        return new Cursor(Collections.max(List.of(since, Instant.ofEpochMilli(sequence))), sequence);
+    /** A log that starts after the cursor was deleted, and is filled again with all that the cluster still shows. Sequences follow the clock. */
+    Cursor pastOldNewsIn(ActivityLog log) {
+        return log.entries().limit(1).anyMatch(first -> first.sequence() > sequence)
+                ? new Cursor(Collections.max(List.of(since, Instant.ofEpochMilli(sequence))), sequence)
+                : this;
     }
 
     Cursor at(long newSequence) {

@@ -74,12 +74,7 @@ final class Delivery {
         if (now().isBefore(notBefore)) {
             return notBefore;
         }
-        if (log.entries()
-                .findFirst()
-                .filter(first -> first.sequence() > cursor.sequence())
-                .isPresent()) {
-            cursor = cursor.pastOldNews();
-        }
+        cursor = cursor.pastOldNewsIn(log);
         List<Activity> due = log.entries()
                 .filter(entry -> entry.sequence() > cursor.sequence()
                         && !entry.at().isBefore(cursor.since())
