@@ -5,6 +5,7 @@ import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRollout.Phase;
 import dev.drover.model.kind.PoolRolloutSpec;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -151,6 +152,24 @@ public record History(List<PoolRollout> rollouts) {
                 rollout.admitted() && !rollout.isExpedited() && (rollout.changesTarget() || rollout.fromGit())));
         return rollouts.stream()
                 .filter(rollout -> rollout.isExpedited() && rollout.spec().sequence() > lastWhole)
+                .toList();
+    }
+
+    /** Those of them that the pool's target is built on. One that has failed is not among them. */
+    public List<PoolRollout> expeditedInForce() {
+        List<PoolRollout> chain = new ArrayList<>();
+        for (PoolRollout next : expedited()) {
+            while (!chain.isEmpty()
+                    && !chain.get(chain.size() - 1)
+                            .spec()
+                            .to()
+                            .equals(next.spec().from())) {
+                chain.remove(chain.size() - 1);
+            }
+            chain.add(next);
+        }
+        return chain.stream()
+                .filter(rollout -> !(failed() && current().equals(Optional.of(rollout))))
                 .toList();
     }
 

@@ -39,6 +39,20 @@ public record ChangeSummary(String author, String subject, List<Item> items, int
         }
     }
 
+    /** This part of a larger change, with the whole's words for each item that it has in full. */
+    public ChangeSummary wordedAs(ChangeSummary whole) {
+        List<Item> worded = items.stream()
+                .map(item -> whole.items.stream()
+                        .filter(same -> same.kind.equals(item.kind)
+                                && same.name.equals(item.name)
+                                && same.details.size() == item.details.size())
+                        .findFirst()
+                        .map(same -> new Item(item.kind, item.name, item.verb, same.details, item.disruption))
+                        .orElse(item))
+                .toList();
+        return new ChangeSummary(author, subject, worded, omitted);
+    }
+
     /** What is known of a rollout. One that only reboots has whoever asked for it as its author. */
     public static ChangeSummary of(PoolRolloutSpec rollout) {
         PoolRollout.Reboot reboot = rollout.reboot();

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.model.config.Pool;
 import dev.drover.model.effect.PathEntry;
+import dev.drover.model.kind.ChangeSummary;
 import dev.drover.model.kind.CommitReport;
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.reconciler.engine.builtin.BuiltinEngine;
@@ -289,5 +290,34 @@ class ExpediteTest {
 
         assertThat(runs("b")).containsExactly("1", "2");
         assertThat(whileSkipped).startsWith("pending worker: keys went ahead on 1/2 nodes; held: freeze");
+    }
+
+    @Test
+    void theHistoryNamesWhatIsRemovedAlthoughAnotherPoolHasLetTheCommitIn() {
+        String onlyWorkers = policy("pools: [worker], " + Script.FREEZE).replace("name: fast", "name: frozen");
+        String master = Tree.config("m", "master", "/etc/m", "1", "");
+        String withArgument = Tree.config("kernel", "worker", "/etc/kernel", "1", "  kernelArguments: [nosmt]\n");
+        String withKey = file("keys", "1") + "    passwd: {users: [{name: core, sshAuthorizedKeys: [stolen]}]}\n";
+        script.push(UNLIMITED, HARMLESS, withArgument, withKey).roll();
+        script.push(UNLIMITED, onlyWorkers, HARMLESS, master, file("kernel", "1"), file("keys", "1"));
+        List<ChangeSummary.Item> whole =
+                script.newestRollout("worker").spec().summary().items();
+
+        script.expedite("worker", "keys").roll();
+
+        assertThat(Stream.of("worker-r4", "worker-r5")
+                        .flatMap(name -> script.store.rollouts.get(name).spec().summary().items().stream()))
+                .containsExactlyInAnyOrderElementsOf(whole);
+    }
+
+    @Test
+    void aNewNodeThatWaitsForItsRebootKeepsNoSecondRequestWaiting() {
+        script.push(FROZEN, HARMLESS, file("kernel", "2"), file("keys", "2"), file("motd", "new"));
+        script.nodeWithWorkload("new").expedite("worker", "keys").roll();
+
+        script.expedite("worker", "motd").roll();
+
+        assertThat(runs("a")).containsExactly("1", "2", "new");
+        assertThat(script.status()).startsWith("pending worker: keys, motd going ahead");
     }
 }

@@ -104,4 +104,17 @@ class JoiningTest {
 
         assertThat(script.starts).contains("a").doesNotContain("b");
     }
+
+    @Test
+    void aFailureOnTheLastGoodConfigKeepsNoOtherNodeFromTheTarget() {
+        script.daemons.failing.add("new");
+        script.push(policy("canary: {soak: 10m}"), file("a", "2"))
+                .roll()
+                .node("new")
+                .roll();
+        assertThat(script.status()).startsWith("pending");
+
+        assertThat(script.after(Duration.ofMinutes(10)).roll().status()).startsWith("failure worker: node new failed");
+        assertThat(script.deleteNode("new").status()).isEqualTo("success worker: 2/2 nodes");
+    }
 }

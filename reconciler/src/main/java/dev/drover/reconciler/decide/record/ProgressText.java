@@ -12,11 +12,9 @@ import dev.drover.reconciler.engine.Failure;
 import dev.drover.reconciler.engine.NodeProgress;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 
@@ -29,9 +27,6 @@ final class ProgressText {
     private static final String NO_ROOM = "MaxUnavailable";
 
     private static final int MOST_NAMED = 3;
-
-    private static final Set<PoolRollout.Phase> ON_THE_NODES =
-            EnumSet.of(PoolRollout.Phase.PROGRESSING, PoolRollout.Phase.SUCCEEDED);
 
     private ProgressText() {}
 
@@ -79,8 +74,7 @@ final class ProgressText {
 
     /** Goes before the hold of a commit of which some configs were expedited. Otherwise empty. */
     static String wentAhead(PoolSnapshot pool) {
-        List<String> configs = pool.history().expedited().stream()
-                .filter(rollout -> ON_THE_NODES.contains(rollout.status().phase()))
+        List<String> configs = pool.history().expeditedInForce().stream()
                 .flatMap(rollout -> Objects.requireNonNull(rollout.spec().expedited()).configs().stream())
                 .distinct()
                 .toList();

@@ -4,6 +4,7 @@ import dev.drover.model.kind.BlockedNode;
 import dev.drover.model.kind.ChangeSummary;
 import dev.drover.model.kind.PoolRollout;
 import dev.drover.model.kind.PoolRollout.Phase;
+import dev.drover.model.kind.PoolRolloutSpec;
 import dev.drover.model.kind.PoolRolloutStatus;
 import dev.drover.model.render.HeldConfigs;
 import dev.drover.policy.History;
@@ -27,6 +28,7 @@ import dev.drover.reconciler.engine.NodeProgress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -65,7 +67,7 @@ public final class RolloutRecorder {
         ExpediteAdmission expedite = decision.admission().expedite();
         expedite.upcoming()
                 .filter(request -> expedite.admitsNow())
-                .ifPresent(request -> effects.add(admitExpedited(request, fleet, now)));
+                .ifPresent(request -> effects.add(admitExpedited(request, pool, fleet, now)));
         pool.history().rollouts().stream()
                 .filter(rollout -> isOutdated(rollout, pool))
                 .forEach(rollout -> effects.add(RolloutWrites.supersession(rollout, now)));
@@ -166,7 +168,7 @@ public final class RolloutRecorder {
             Effects.Builder effects) {
         PoolRollout record = request.record();
         // A later commit may change the node disruption policy, and leave the target as it is.
-        ChangeSummary fresh = fleet.summarize(request);
+        ChangeSummary fresh = summarize(request, admission.pool(), fleet);
         ChangeSummary stored = record.spec().summary();
         record = record.with(record.spec().summarized(stored == null ? fresh : stored.withDisruptionsOf(fresh)));
         PoolRollout.Progress progress = request.progress().withBlocked(blocked);
@@ -201,8 +203,9 @@ public final class RolloutRecorder {
     }
 
     /** It is never stored as Held, since the rollout that it goes ahead of has to stay the one that the pool waits for. */
-    private static PlannedWrite admitExpedited(TargetRequest request, FleetSnapshot fleet, Instant now) {
-        PoolRollout record = request.record().with(request.record().spec().summarized(fleet.summarize(request)));
+    private static PlannedWrite admitExpedited(
+            TargetRequest request, PoolSnapshot pool, FleetSnapshot fleet, Instant now) {
+        PoolRollout record = request.record().with(request.record().spec().summarized(summarize(request, pool, fleet)));
         PoolRollout.Progress progress = request.progress();
         return RolloutWrites.update(
                 record,
@@ -211,6 +214,20 @@ public final class RolloutRecorder {
                         .with(progress)
                         .progressing(now, 0)
                         .explained("", progress.summary(), "", null));
+    }
+
+    /** Once a commit is applied, nothing tells that what it removes came from Git, except the rollout that it first asked for. */
+    private static ChangeSummary summarize(TargetRequest request, PoolSnapshot pool, FleetSnapshot fleet) {
+        PoolRolloutSpec spec = request.record().spec();
+        ChangeSummary own = fleet.summarize(request);
+        return pool.history().rollouts().stream()
+                .filter(whole -> request.record().isExpedited()
+                        ? Objects.equals(whole.spec().expedite(), spec.expedited())
+                        : whole.spec().to().equals(spec.to()) && pool.history().madeWayForExpedited(whole))
+                .flatMap(whole -> Stream.ofNullable(whole.spec().summary()))
+                .reduce((earlier, later) -> later)
+                .map(own::wordedAs)
+                .orElse(own);
     }
 
     private static PoolRollout withSkippedRules(PoolRollout record, List<Rule> skipped) {

@@ -63,7 +63,9 @@ public final class ExpediteResolver {
             return new Result.Waiting("nodes are updating");
         }
         Optional<PoolRollout> earlier = pool.current()
-                .filter(current -> current.isExpedited() && current.status().phase() == PoolRollout.Phase.PROGRESSING);
+                .filter(current -> current.isExpedited() && current.status().phase() == PoolRollout.Phase.PROGRESSING)
+                .filter(current ->
+                        !runningConfig(pool).equals(Optional.of(current.spec().to())));
         if (earlier.isPresent()) {
             return new Result.Waiting("the expedited " + earlier.get().name() + " has not reached every node");
         }

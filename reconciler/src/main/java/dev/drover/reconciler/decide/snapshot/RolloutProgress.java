@@ -28,8 +28,10 @@ import java.util.stream.Stream;
 /** Brings an admitted rollout up to date with what its nodes say. Whether a pool has failed is decided here alone. */
 public record RolloutProgress(
         PoolObservation pool, PoolPolicy policy, ProgressDeadline deadline, Engine engine, Inputs inputs) {
-    /** So many drains may miss their deadline before the rollout fails without having tried its other nodes. */
-    private static final int TOLERATED_DRAIN_FAILURES = 2;
+    /** So many nodes may fail through no fault of the target before the rollout fails without having tried its others. */
+    private static final int TOLERATED_FAILURES = 2;
+
+    private record NodeFailure(Failure failure, boolean sparesTarget) {}
 
     PoolRollout advance(PoolRollout rollout) {
         PoolRolloutStatus status = rollout.status();
@@ -124,23 +126,31 @@ public record RolloutProgress(
     private Optional<Failure> failure(PoolRollout rollout, List<NodeProgress> departed) {
         RolloutAttempt attempt = RolloutAttempt.of(rollout);
         RolloutGoal goal = new RolloutGoal(rollout);
-        List<Failure> failures = Stream.concat(pool.nodes().stream(), departed.stream())
+        List<NodeFailure> failures = Stream.concat(pool.nodes().stream(), departed.stream())
                 .filter(node -> node.attempt().equals(attempt) && !node.skipped())
-                .flatMap(node -> node.failure().or(() -> overdue(node)).or(() -> notRebooted(goal, node)).stream())
-                .sorted(Comparator.comparing(RolloutProgress::isOfDrain))
+                .flatMap(node -> node.failure().or(() -> overdue(node)).or(() -> notRebooted(goal, node)).stream()
+                        .map(found -> new NodeFailure(found, sparesTarget(found, node, rollout))))
+                .sorted(Comparator.comparing(NodeFailure::sparesTarget))
                 .toList();
         boolean triesOthersFirst = !failures.isEmpty()
-                && failures.size() <= TOLERATED_DRAIN_FAILURES
-                && isOfDrain(failures.get(0))
+                && failures.size() <= TOLERATED_FAILURES
+                && failures.get(0).sparesTarget()
                 && rollout.status().phase() != Phase.SUCCEEDED
                 && goal.among(pool.nodes()).stream()
                         .anyMatch(node -> !goal.isMetBy(node) && isStillToBeTried(node, attempt));
-        return pool.failure().or(() -> failures.stream().findFirst().filter(first -> !triesOthersFirst));
+        return pool.failure()
+                .or(() -> failures.stream()
+                        .findFirst()
+                        .filter(first -> !triesOthersFirst)
+                        .map(NodeFailure::failure));
     }
 
-    /** That says nothing about the config, and has left the node as it was. */
-    private static boolean isOfDrain(Failure failure) {
-        return failure.reason().equals(Failure.DRAIN_DEADLINE);
+    /** Whether it says nothing about the target: the node was never drained, or was joining on the last good config. */
+    private static boolean sparesTarget(Failure failure, NodeProgress node, PoolRollout rollout) {
+        return failure.reason().equals(Failure.DRAIN_DEADLINE)
+                || (node.joined()
+                        && node.hasFailed()
+                        && !node.desiredConfig().equals(rollout.spec().to()));
     }
 
     private static boolean isStillToBeTried(NodeProgress node, RolloutAttempt attempt) {
