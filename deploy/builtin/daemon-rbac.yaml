@@ -40,3 +40,25 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: drover-events}
 subjects:
   - {kind: ServiceAccount, name: drover-daemon, namespace: drover-system}
   - {kind: Group, name: "drover:daemons", apiGroup: rbac.authorization.k8s.io}
+---
+# The reconciler notes outages on its Lease. By them a daemon tells an outage from a change that has cut its node off.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: drover-daemon
+  namespace: drover-system
+rules:
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [drover]
+    verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: drover-daemon
+  namespace: drover-system
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: drover-daemon}
+subjects:
+  - {kind: ServiceAccount, name: drover-daemon, namespace: drover-system}
+  - {kind: Group, name: "drover:daemons", apiGroup: rbac.authorization.k8s.io}

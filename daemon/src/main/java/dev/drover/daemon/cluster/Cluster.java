@@ -5,6 +5,8 @@ import dev.drover.model.Checked;
 import dev.drover.model.change.DisruptionPolicy;
 import dev.drover.model.effect.NodeConfig;
 import dev.drover.model.kind.KubeEvent;
+import dev.drover.model.node.Outage;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -18,6 +20,11 @@ public interface Cluster {
 
     /** Drops the open connections. A firewall may let those live on while it refuses new ones. */
     default void disconnect() {}
+
+    /** The times in which the reconciler had no API server either. None for the only control-plane node, which may be their cause. */
+    default List<Outage> outagesElsewhere() throws Unavailable {
+        return List.of();
+    }
 
     /** The effect of a rendered config; empty if it does not exist. */
     Optional<Checked<NodeConfig>> config(String name) throws Unavailable;

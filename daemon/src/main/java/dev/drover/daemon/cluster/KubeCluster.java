@@ -10,19 +10,25 @@ import dev.drover.kube.Causes;
 import dev.drover.kube.ClusterKind;
 import dev.drover.kube.EventSource;
 import dev.drover.kube.KubeApi;
+import dev.drover.kube.LeaseOutages;
 import dev.drover.model.Checked;
 import dev.drover.model.EngineKind;
 import dev.drover.model.change.DisruptionPolicy;
 import dev.drover.model.config.MachineConfig;
+import dev.drover.model.config.Pool;
 import dev.drover.model.effect.NodeConfig;
 import dev.drover.model.kind.KubeEvent;
 import dev.drover.model.load.Manifests;
+import dev.drover.model.node.Outage;
 import dev.drover.model.render.Renderer;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.net.HttpURLConnection;
 import java.time.Clock;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -142,6 +148,34 @@ public final class KubeCluster implements Cluster, AutoCloseable {
         } catch (Unavailable e) {
             LOG.warn("Dropped the Event {}: {}", event.reason(), e.getMessage());
         }
+    }
+
+    @Override
+    public List<Outage> outagesElsewhere() throws Unavailable {
+        try {
+            return isTheOnlyControlPlaneNode()
+                    ? List.of()
+                    : call(server -> server.get(LeaseOutages.LEASE))
+                            .map(lease -> LeaseOutages.until(clock.instant(), lease))
+                            .orElse(List.of());
+        } catch (Unavailable e) {
+            if (e.getCause() instanceof ApiException refusal && refusal.code() == HttpURLConnection.HTTP_FORBIDDEN) {
+                LOG.warn("Cannot tell whether the cluster had an outage: {}", refusal.text());
+                return List.of();
+            }
+            throw e;
+        }
+    }
+
+    private boolean isTheOnlyControlPlaneNode() throws Unavailable {
+        Set<String> names = new HashSet<>();
+        for (String role : List.of("control-plane", Pool.MASTER)) {
+            call(server -> server.listLabelled(
+                    ClusterKind.NODE.path(),
+                    Pool.NODE_ROLE_PREFIX + role,
+                    node -> names.add(node.at("/metadata/name").asText())));
+        }
+        return names.equals(Set.of(name));
     }
 
     @Override

@@ -30,11 +30,20 @@ record RollbackScript(String text, List<Rollback.Entry> copies) {
         for (UnitLinks links : rollback.unitLinks()) {
             links.links().forEach(link -> files.add(line("enable_link", link.path(), link.target())));
         }
+        List<String> replaced = Stream.concat(
+                        rollback.removals().stream().map(Rollback.Removal::path),
+                        rollback.entries().stream()
+                                .map(Rollback.Entry::entry)
+                                .filter(entry -> !entry.kept().contains(Kept.CONTENT))
+                                .map(PathEntry::path))
+                .map(path -> line("set_aside", path))
+                .toList();
         String text = "limit=" + Math.max(1, limit.toSeconds()) + "\n"
                 + "reason=" + quoted(rollback.reason()) + "\n"
                 + "armed_in=" + quoted(bootId) + "\n"
                 + "reboots=" + rollback.actions().contains(new Action.Reboot()) + "\n"
                 + "changes_deployment=" + rollback.changesDeployment() + "\n"
+                + function("set_aside_files", replaced)
                 + function("restore_files", files)
                 + function(
                         "restore_system",

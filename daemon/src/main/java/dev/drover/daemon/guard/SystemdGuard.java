@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -113,6 +114,11 @@ public final class SystemdGuard implements Guard {
                         .lines()
                         .map(line -> line.strip().split(" ", 2)[0])
                         .toList());
+    }
+
+    @Override
+    public Optional<PathEntry> replaced(String path) throws IOException {
+        return disk.read(GuardFiles.DIRECTORY + "/replaced" + path).map(copy -> copy.at(path));
     }
 
     private static Duration seconds(String uptime) {

@@ -1,9 +1,11 @@
 package dev.drover.daemon.host;
 
+import dev.drover.model.effect.PathEntry;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Undoes an update unless the daemon confirms it in time. It needs no daemon, and acts once. Either {@link #disarm} succeeds
@@ -44,6 +46,11 @@ public interface Guard {
     boolean disarm() throws IOException;
 
     Report report() throws IOException;
+
+    /** The file or link that the undo overwrote or deleted at a path, unless the guard has backed it up itself. */
+    default Optional<PathEntry> replaced(String path) throws IOException {
+        return Optional.empty();
+    }
 
     /** Leaves nothing of it on the host. */
     void uninstall() throws IOException;

@@ -224,12 +224,18 @@ public final class SettingsWriter {
     }
 
     private void backUp(Setting.AtPath goal) throws IOException {
-        PathEntry present = host.disk().read(goal.subject()).orElse(null);
+        Optional<PathEntry> present = host.disk().read(goal.subject());
+        if (present.isPresent()) {
+            backUp(goal, present.get());
+        }
+    }
+
+    /** Keeps an entry that makes way for the goal, unless Drover wrote it. */
+    public void backUp(Setting.AtPath goal, PathEntry present) throws IOException {
         boolean staysInPlace = present instanceof PathEntry.File
                 && goal instanceof Setting.Present wanted
                 && wanted.entry().kept().contains(Kept.CONTENT);
-        if (present != null
-                && !staysInPlace
+        if (!staysInPlace
                 && Stream.concat(Stream.of(goal), own.stream().flatMap(some -> some.get(goal.subject()).stream()))
                         .noneMatch(one -> one instanceof Setting.Present written && written.isContentOf(present))) {
             backups.keep(present);

@@ -13,10 +13,12 @@ import dev.drover.daemon.journal.UpdateTrial;
 import dev.drover.daemon.setting.Setting;
 import dev.drover.daemon.setting.Settings;
 import dev.drover.model.kind.Durations;
+import dev.drover.model.node.NodeGoal;
 import dev.drover.model.node.Safeguards;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -28,7 +30,8 @@ import java.util.Optional;
  *   <li>While the update waits for something else, it renews the guard as long as the node is in contact: it reaches the API
  *       server, and its kubelet is Ready if it was before.
  *   <li>Once the change is verified, contact over a new connection confirms it.
- *   <li>If the guard acts first, the update has failed only if the API server is back together with the previous config.
+ *   <li>If the guard acts first, the update has failed only if the API server is back together with the previous config,
+ *       and the reconciler did not miss it too.
  * </ol>
  */
 final class Confirmation {
@@ -36,6 +39,9 @@ final class Confirmation {
     private static final Duration NETWORK_RETURNS_WITHIN = Duration.ofSeconds(30);
     /** How long a daemon may take to come back. A kubelet starts no pod without the API server, so a later one tells of an outage. */
     private static final Duration DAEMON_RETURNS_WITHIN = Duration.ofMinutes(3);
+
+    /** Anything shorter may be the reconciler's move to another node. */
+    private static final Duration SHORTEST_OUTAGE = Duration.ofSeconds(30);
 
     /** @param inconclusive whether the outage lay elsewhere, so that the config gets another try */
     record Judgement(String message, boolean inconclusive) {}
@@ -149,7 +155,9 @@ final class Confirmation {
         }
         String config = update.attempt().config();
         boolean returnedWithTheUndo = inContact && report.age().compareTo(DAEMON_RETURNS_WITHIN) < 0;
-        if (!returnedWithTheUndo && !hadAnotherTry) {
+        // The boot takes some of the guard's time, so an outage need not fill all of it.
+        Duration longOutage = update.trial().confirmWithin().dividedBy(2);
+        if (!hadAnotherTry && (!returnedWithTheUndo || hadOutage(update, longOutage))) {
             return Optional.of(new Judgement(
                     "the guard undid " + config + " after " + limit(update)
                             + " without the API server, which stayed out of reach, so the node will try once more",
@@ -165,6 +173,17 @@ final class Confirmation {
                         + (failing.isEmpty() ? "" : ", with " + String.join(" and ", failing) + " failing")
                         + " (changed: " + update.plan().cause() + ")",
                 false));
+    }
+
+    /** Whether the rest of the cluster has been without its API server for that long, in all, since the attempt was made. */
+    boolean hadOutage(Update update, Duration atLeast) throws Unavailable {
+        Instant start =
+                Instant.ofEpochMilli(NodeGoal.number(update.attempt().id()).orElse(0));
+        Duration total = cluster.outagesElsewhere().stream()
+                .map(outage -> outage.lengthAfter(start))
+                .filter(length -> length.compareTo(SHORTEST_OUTAGE) >= 0)
+                .reduce(Duration.ZERO, Duration::plus);
+        return !total.isZero() && total.compareTo(atLeast) >= 0;
     }
 
     /** A warning for the node's status, or nothing. */

@@ -6,6 +6,10 @@ import dev.drover.daemon.host.Unavailable;
 import dev.drover.daemon.journal.Journal;
 import dev.drover.daemon.journal.JournalStore;
 import dev.drover.daemon.journal.Update;
+import dev.drover.daemon.journal.UpdatePlan;
+import dev.drover.daemon.setting.Setting;
+import dev.drover.daemon.setting.SettingsWriter;
+import dev.drover.model.effect.PathEntry;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.Optional;
@@ -84,9 +88,22 @@ record GuardCoordinator(Host host, Confirmation confirmation, JournalStore store
         }
         String message = NodeReporter.clip(judgement.get().message());
         LOG.warn("{}", message);
+        backUpReplaced(update.plan());
         endPhase.run(journal.with(update.undoneByGuard(message, judgement.get().inconclusive(), host.bootId())));
         host.guard().uninstall();
         return StepResult.ADVANCED;
+    }
+
+    /** Someone may have edited a file during the trial, or a program may have filled one that the update had created. */
+    private void backUpReplaced(UpdatePlan plan) throws IOException {
+        SettingsWriter undo =
+                new SettingsWriter(host, plan.before(), store.load().managed(), plan.changes());
+        for (Setting.AtPath path : plan.before().all(Setting.AtPath.class)) {
+            Optional<PathEntry> replaced = host.guard().replaced(path.subject());
+            if (replaced.isPresent()) {
+                undo.backUp(path, replaced.get());
+            }
+        }
     }
 
     private Guard.State stateOf(Update update) throws IOException {

@@ -18,16 +18,18 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Checks that an update's own units have not failed, and that what worked before it still does. */
 final class ServiceCheck {
@@ -39,9 +41,11 @@ final class ServiceCheck {
     private static final Duration MIN_CRASH_GRACE = Duration.ofSeconds(10);
     private static final Pattern NAMES_A_LINE = Pattern.compile("line \\d+");
 
+    private static final Logger LOG = LoggerFactory.getLogger(ServiceCheck.class);
+
     private final Host host;
     private final Clock clock;
-    private final BooleanSupplier reachesApiServer;
+    private final Confirmation confirmation;
 
     /** When this process first checked the present update. */
     private @Nullable Instant since;
@@ -49,11 +53,12 @@ final class ServiceCheck {
     private @Nullable Instant watchingSince;
 
     private final Map<String, Long> restarts = new HashMap<>();
+    private final Set<String> startedAgain = new HashSet<>();
 
-    ServiceCheck(Host host, Clock clock, BooleanSupplier reachesApiServer) {
+    ServiceCheck(Host host, Clock clock, Confirmation confirmation) {
         this.host = host;
         this.clock = clock;
-        this.reachesApiServer = reachesApiServer;
+        this.confirmation = confirmation;
     }
 
     /** Notes what works, before the first write. */
@@ -99,6 +104,13 @@ final class ServiceCheck {
         since = Objects.requireNonNullElse(since, now);
         Duration stableFor = update.trial().stableFor();
         List<UnitStatus> units = watched(update);
+        Optional<UnitStatus> down = units.stream()
+                .filter(unit -> problem(update, unit).isPresent() && !startedAgain.contains(unit.name()))
+                .findFirst();
+        if (down.isPresent() && confirmation.reachesApiServer() && confirmation.hadOutage(update, Duration.ZERO)) {
+            startAgain(down.get().name());
+            return check(update);
+        }
         Optional<String> own =
                 firstProblem(update, units, unit -> update.plan().units().contains(unit.name()));
         if (own.isPresent()) {
@@ -110,7 +122,7 @@ final class ServiceCheck {
                 .findFirst();
         if (other.isPresent() || starting.isPresent()) {
             // A service may need the API server, and an outage of that is not the update's doing.
-            if (!reachesApiServer.getAsBoolean()) {
+            if (!confirmation.reachesApiServer()) {
                 watchingSince = null;
                 return new Finding.Pending("waiting for the API server");
             }
@@ -127,8 +139,21 @@ final class ServiceCheck {
         return sshdProblem(update).<Finding>map(Finding.Failed::new).orElse(new Finding.Passed());
     }
 
+    /** A unit that gave up on the API server during an outage stays down by itself. */
+    private void startAgain(String unit) {
+        LOG.info("Starting {} once more, since it may have failed for want of the API server", unit);
+        startedAgain.add(unit);
+        try {
+            host.units().restart(unit);
+        } catch (IOException e) {
+            // Its output may quote a Secret, and its state tells the rest.
+            LOG.info("{} did not start", unit);
+        }
+    }
+
     /** Forgets what it has seen of an update. */
     void reset() {
+        startedAgain.clear();
         since = null;
         watchingSince = null;
     }

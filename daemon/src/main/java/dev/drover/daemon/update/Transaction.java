@@ -67,7 +67,7 @@ final class Transaction {
 
         this.confirmation = new Confirmation(cluster, host, clock);
         this.coordinator = new GuardCoordinator(host, confirmation, store, clock);
-        this.services = new ServiceCheck(host, clock, confirmation::reachesApiServer);
+        this.services = new ServiceCheck(host, clock, confirmation);
         this.clock = clock;
     }
 
@@ -205,7 +205,7 @@ final class Transaction {
         }
         Update after = update;
         try {
-            actions.runNext(update);
+            coordinator.excludingGuard(update, () -> actions.runNext(update));
         } catch (Unavailable e) {
             if (!update.undoing()) {
                 return unlessWithdrawn(update, e);

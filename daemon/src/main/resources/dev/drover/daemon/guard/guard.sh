@@ -8,7 +8,8 @@ units=/etc/systemd/system
 only_below=/
 
 cd "$home" || exit 0
-# This sets limit, reason, armed_in, reboots and changes_deployment, and defines restore_files, restore_system and take_actions.
+# This sets limit, reason, armed_in, reboots and changes_deployment, and defines set_aside_files, restore_files, restore_system
+# and take_actions.
 . ./rollback.sh
 read -r boot </proc/sys/kernel/random/boot_id
 
@@ -22,6 +23,14 @@ enter() {
 is_directory() { [ -d "$1" ] && [ ! -L "$1" ]; }
 
 relabel() { [ ! -e /sys/fs/selinux/enforce ] || restorecon -F -- "$1"; }
+
+# Copies what is about to be replaced, for the daemon's backups. A second run keeps the first copy.
+set_aside() (
+  copy=$home/replaced$1
+  enter "$1" && { [ -f "$name" ] || [ -L "$name" ]; } && [ ! -e "$copy" ] && [ ! -L "$copy" ] || exit
+  mkdir -p "${copy%/*}" && cp -aT "$name" "$home/copying" && mv -T "$home/copying" "$copy"
+  rm -f "$home/copying"
+)
 
 remove_directory() (
   enter "$1" && is_directory "$name" && rmdir --ignore-fail-on-non-empty "$name"
@@ -118,9 +127,21 @@ count_down() {
   done
 }
 
+# After a power cut the guard may be ahead of the mounts of /boot or /srv. A mount that hangs may be the very fault.
+await_mounts() {
+  tries=0
+  while [ "$tries" -lt 120 ] && [ -n "$(timeout 5 systemctl show --value --property=Job local-fs.target)" ]; do
+    sleep 1
+    tries=$((tries + 1))
+  done
+}
+
 restore() {
   while daemon_is_writing; do sleep 1; done
   printf '%s\n' "$reason"
+  await_mounts
+  set_aside_files
+  timeout 120 sync --file-system .
   # The daemon has set this room aside for an undo on a full disk.
   rm -f ../reserve
   [ -e failing ] || timeout 30 systemctl list-units --plain --no-legend --state=failed,activating >failing

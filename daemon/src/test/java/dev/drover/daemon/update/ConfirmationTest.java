@@ -9,6 +9,7 @@ import dev.drover.model.change.DisruptionPolicy;
 import dev.drover.model.kind.KubeEvent;
 import dev.drover.model.node.NodeAnnotations;
 import dev.drover.model.node.NodePhase;
+import dev.drover.model.node.Outage;
 import dev.drover.model.node.Safeguards;
 import java.io.IOException;
 import java.time.Duration;
@@ -167,6 +168,48 @@ class ConfirmationTest {
         node.cluster.reachable = true;
 
         assertThat(node.settle().state()).isEqualTo("Degraded");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0,960,Working", "885,900,Degraded", "-7200,60,Degraded"})
+    void anApiServerThatReturnsWithTheUndoIsToldByTheReconcilersOutage(int from, int until, String state) {
+        node.real = true;
+        node.cluster.outages.add(new Outage(node.now.plusSeconds(from), node.now.plusSeconds(until)));
+        rebootIntoAnOutage().after(LIMIT);
+        node.cluster.reachable = true;
+
+        assertThat(node.settle().state()).isEqualTo(state);
+    }
+
+    @Test
+    void aSlowRestartNeverRunsOutTheGuard() {
+        restartInsteadOfReboot(node, "kubelet.service");
+        node.afterWrite = call -> {
+            if (call.startsWith("restart")) {
+                node.block(LIMIT);
+            }
+        };
+
+        assertThat(node.roll("good", GOOD).state()).isEqualTo("Done");
+    }
+
+    @Test
+    void whatTheGuardReplacedIsBackedUpUnlessDroverWroteIt() throws IOException {
+        node.roll("bad", bad());
+        for (String path : List.of(FIREWALL, "/etc/fresh/file")) {
+            node.put(path, "edited at the console");
+        }
+        for (String path : List.of(FIREWALL, "/etc/fresh/file", "/etc/motd")) {
+            node.replacedByGuard.put(path, node.host.disk().read(path).orElseThrow());
+        }
+        // The simulated guard makes backups of its own, so it must not find the edits.
+        node.put(FIREWALL, DROP_ALL);
+        node.put("/etc/fresh/file", "new");
+        node.after(LIMIT);
+
+        assertThat(node.backupsOf(FIREWALL)).containsExactly("edited at the console");
+        assertThat(node.backupsOf("/etc/fresh/file")).containsExactly("edited at the console");
+        assertThat(node.backupsOf("/etc/motd")).isEmpty();
     }
 
     @Test

@@ -9,6 +9,7 @@ import dev.drover.model.change.DisruptionPolicy;
 import dev.drover.model.effect.NodeConfig;
 import dev.drover.model.kind.KubeEvent;
 import dev.drover.model.node.NodeAnnotations;
+import dev.drover.model.node.Outage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,6 +27,7 @@ final class MemoryCluster implements Cluster {
     DisruptionPolicy policy = DisruptionPolicy.DEFAULT;
     Optional<ObservedNode> staleView = Optional.empty();
     boolean reachable = true;
+    final List<Outage> outages = new ArrayList<>();
     BooleanSupplier cutOff = () -> false;
     Runnable onDisconnect = () -> {};
     private ObservedNode.KubeletReport kubelet = new ObservedNode.KubeletReport(true, "", "");
@@ -51,6 +53,12 @@ final class MemoryCluster implements Cluster {
     @Override
     public void disconnect() {
         onDisconnect.run();
+    }
+
+    @Override
+    public List<Outage> outagesElsewhere() throws Unavailable {
+        freshNode();
+        return outages;
     }
 
     void target(String config, Disruption admitted) {

@@ -83,7 +83,11 @@ final class Rig {
 
     Supplier<Optional<String>> sshdProblem = Optional::empty;
     Duration sinceGuardsUndo = Duration.ZERO;
+    /** What a real guard has set aside, by path. */
+    final Map<String, PathEntry> replacedByGuard = new HashMap<>();
+
     Instant now = Instant.EPOCH;
+    private boolean guardWaits;
     private Updater updater;
 
     Rig() {
@@ -159,6 +163,15 @@ final class Rig {
         settle();
         now = now.plus(time);
         return settle();
+    }
+
+    /** Time passes in the middle of a step, and the guard runs meanwhile, as a real one does. */
+    void block(Duration time) throws IOException {
+        host.guard().keepRunning(now);
+        now = now.plus(time);
+        if (!guardWaits) {
+            host.guard().keepRunning(now);
+        }
     }
 
     void boot() {
@@ -241,6 +254,12 @@ final class Rig {
         if (imageHost && method.equals("isInstalled")) {
             List<String> log = host.log();
             return Optional.of(log.subList(0, log.lastIndexOf("boot")).contains("install " + arguments[0]));
+        }
+        if (method.equals("setWriting")) {
+            guardWaits = (Boolean) arguments[0];
+        }
+        if (method.equals("replaced")) {
+            return Optional.of(Optional.ofNullable(replacedByGuard.get((String) arguments[0])));
         }
         if (method.equals("shipped")) {
             return Optional.of(Optional.ofNullable(shipped.get((String) arguments[0])));

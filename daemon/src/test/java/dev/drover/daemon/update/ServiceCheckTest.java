@@ -9,6 +9,7 @@ import dev.drover.daemon.host.Units;
 import dev.drover.model.change.Action;
 import dev.drover.model.change.DisruptionPolicy;
 import dev.drover.model.node.NodeAnnotations;
+import dev.drover.model.node.Outage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -108,6 +109,16 @@ class ServiceCheckTest {
         node.settle().units.clear();
 
         assertThat(node.settle().state()).isEqualTo("Done");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"300,1,Done", "300,2,Degraded", "15,1,Degraded"})
+    void oneThatFailedDuringAnOutageIsStartedOnceMore(int outageSeconds, int failures, String state)
+            throws IOException {
+        node.cluster.outages.add(new Outage(node.now, node.now.plusSeconds(outageSeconds)));
+        node.host.faults().inject(Faults.unit(UNIT), failures);
+
+        assertThat(node.roll("a", CHANGE).settle().state()).isEqualTo(state);
     }
 
     @Test

@@ -1,7 +1,7 @@
 package dev.drover.reconciler.effect;
 
+import dev.drover.model.node.Outage;
 import dev.drover.reconciler.state.ClusterState;
-import dev.drover.reconciler.state.Outage;
 import dev.drover.reconciler.state.Reporting;
 import dev.drover.reconciler.state.SourceState;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package dev.drover.reconciler.engine;
 
 import dev.drover.model.kind.Durations;
-import dev.drover.reconciler.state.Outage;
+import dev.drover.model.node.Outage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

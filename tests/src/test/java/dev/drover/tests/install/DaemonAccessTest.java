@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.daemon.cluster.Connector;
+import dev.drover.daemon.cluster.KubeCluster;
 import dev.drover.model.node.NodeAnnotations;
+import dev.drover.model.node.Outage;
 import dev.drover.sandbox.cluster.Installation;
 import dev.drover.tests.harness.Kind;
 import dev.drover.tests.harness.OnCluster;
@@ -12,11 +15,16 @@ import dev.drover.tests.harness.World;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -104,6 +112,36 @@ class DaemonAccessTest {
         for (Config nameless : List.of(token(), certificateHolder("someone"))) {
             refused(() -> annotate(client(nameless), OWN, NodeAnnotations.STATE, "\"Done\""), "names no node");
         }
+    }
+
+    @Test
+    void learnsOfOutagesFromTheReconcilersLeaseUnlessItsNodeIsTheWholeControlPlane() throws IOException {
+        Instant renewed = Instant.parse("2026-01-01T00:00:00Z");
+        Instant now = renewed.plusSeconds(600);
+        world.client()
+                .resource(new LeaseBuilder()
+                        .withNewMetadata()
+                        .withName("drover")
+                        .withNamespace(Installation.NAMESPACE)
+                        .addToAnnotations("drover.dev/outages", "v1 100-200")
+                        .endMetadata()
+                        .withNewSpec()
+                        .withRenewTime(renewed.atZone(ZoneOffset.UTC))
+                        .endSpec()
+                        .build())
+                .create();
+        Connector connector =
+                Connector.sharing(client(world.installation().daemon(OWN).config()));
+        KubeCluster cluster = world.closeAfterTest(
+                new KubeCluster(connector, OWN, Clock.fixed(now, ZoneOffset.UTC), () -> false, node -> {}));
+
+        assertThat(cluster.outagesElsewhere())
+                .containsExactly(
+                        new Outage(Instant.ofEpochSecond(100), Instant.ofEpochSecond(200)), new Outage(renewed, now));
+        patch(world.client(), OWN, "{metadata: {labels: {node-role.kubernetes.io/control-plane: ''}}}");
+        assertThat(cluster.outagesElsewhere()).isEmpty();
+        patch(world.client(), OTHER, "{metadata: {labels: {node-role.kubernetes.io/master: ''}}}");
+        assertThat(cluster.outagesElsewhere()).hasSize(2);
     }
 
     private Config podBound() {

@@ -1,6 +1,6 @@
 package dev.drover.tests.simulation;
 
-import dev.drover.reconciler.state.Outage;
+import dev.drover.model.node.Outage;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

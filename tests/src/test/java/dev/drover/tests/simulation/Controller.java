@@ -1,5 +1,6 @@
 package dev.drover.tests.simulation;
 
+import dev.drover.model.node.Outage;
 import dev.drover.reconciler.Reconciler;
 import dev.drover.reconciler.decide.Decider;
 import dev.drover.reconciler.effect.Effects;
@@ -8,7 +9,6 @@ import dev.drover.reconciler.effect.Task;
 import dev.drover.reconciler.effect.TaskResults;
 import dev.drover.reconciler.effect.Write;
 import dev.drover.reconciler.state.NodeSecrets;
-import dev.drover.reconciler.state.Outage;
 import dev.drover.reconciler.state.Outcome;
 import dev.drover.reconciler.state.Reporting;
 import dev.drover.reconciler.state.SourceState;

@@ -4,12 +4,13 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.kube.ApiException;
 import dev.drover.kube.KubeApi;
+import dev.drover.kube.LeaseOutages;
 import dev.drover.kube.RetryLog;
 import dev.drover.kube.Signal;
 import dev.drover.kube.Threads;
+import dev.drover.model.node.Outage;
 import dev.drover.model.text.Text;
 import dev.drover.reconciler.source.access.SecretStore;
-import dev.drover.reconciler.state.Outage;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -86,7 +87,7 @@ public final class Election implements AutoCloseable {
 
     /** Takes or renews the Lease if it may. Returns when to do so again. */
     private Duration contend() {
-        Optional<ObjectNode> found = api.get(LEASES + "/" + NAME);
+        Optional<ObjectNode> found = api.get(LeaseOutages.LEASE);
         if (found.isPresent() && isAnothers(found.get())) {
             term.end();
             return LOOK_EVERY;
@@ -101,7 +102,7 @@ public final class Election implements AutoCloseable {
         try {
             api.send(
                     found.isPresent()
-                            ? KubeApi.Request.json("PUT", LEASES + "/" + NAME, claimed(lease, held))
+                            ? KubeApi.Request.json("PUT", LeaseOutages.LEASE, claimed(lease, held))
                             : KubeApi.Request.json("POST", LEASES, claimed(lease, held)));
         } catch (ApiException e) {
             if (e.conflict()) {
@@ -162,11 +163,11 @@ public final class Election implements AutoCloseable {
     private void release() {
         term.end();
         try {
-            api.get(LEASES + "/" + NAME)
+            api.get(LeaseOutages.LEASE)
                     .filter(lease -> holder(lease).equals(identity))
                     .ifPresent(lease -> {
                         lease.withObjectProperty("spec").put("holderIdentity", "");
-                        api.send(KubeApi.Request.json("PUT", LEASES + "/" + NAME, lease));
+                        api.send(KubeApi.Request.json("PUT", LeaseOutages.LEASE, lease));
                     });
         } catch (ApiException e) {
             LOG.warn("cannot release the Lease, so the next leader has to wait for it to run out: {}", e.text());

@@ -1,6 +1,6 @@
 package dev.drover.reconciler.kube.lease;
 
-import dev.drover.reconciler.state.Outage;
+import dev.drover.model.node.Outage;
 import java.util.List;
 import java.util.function.LongSupplier;
 

@@ -5,7 +5,8 @@ import static dev.drover.reconciler.decide.Fixtures.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.reconciler.state.Outage;
+import dev.drover.kube.LeaseOutages;
+import dev.drover.model.node.Outage;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
 

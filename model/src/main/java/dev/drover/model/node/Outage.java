@@ -1,4 +1,4 @@
-package dev.drover.reconciler.state;
+package dev.drover.model.node;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -12,10 +12,15 @@ public record Outage(Instant from, Instant until) {
         Instant end = start.plus(span);
         for (Outage outage : outages) {
             if (outage.until.isAfter(start) && outage.from.isBefore(end)) {
-                end = end.plus(Duration.between(Collections.max(List.of(start, outage.from)), outage.until));
+                end = end.plus(outage.lengthAfter(start));
             }
         }
         return end;
+    }
+
+    /** How much of it came after that time. */
+    public Duration lengthAfter(Instant start) {
+        return until.isAfter(start) ? Duration.between(Collections.max(List.of(start, from)), until) : Duration.ZERO;
     }
 
     public Outage shiftedBy(Duration offset) {
