@@ -75,11 +75,7 @@ final class Delivery {
             return notBefore;
         }
         cursor = cursor.pastOldNewsIn(log);
-        List<Activity> due = log.entries()
-                .filter(entry -> entry.sequence() > cursor.sequence()
-                        && !entry.at().isBefore(cursor.since())
-                        && receiver.events().contains(Notification.eventOf(entry)))
-                .toList();
+        List<Activity> due = due(receiver, log);
         boolean complete = false;
         try {
             if (!due.isEmpty() || failures > 0 || !now().isBefore(secretReadAt.plus(IDLE))) {
@@ -96,6 +92,14 @@ final class Delivery {
         return cursorIsStored && failures == 0 && (complete || due.isEmpty())
                 ? now().plus(IDLE)
                 : Collections.max(List.of(notBefore, now().plus(cursorIsStored ? Duration.ZERO : RETRY.first())));
+    }
+
+    private List<Activity> due(Receiver receiver, ActivityLog log) {
+        return log.entries()
+                .filter(entry -> entry.sequence() > cursor.sequence()
+                        && !entry.at().isBefore(cursor.since())
+                        && receiver.events().contains(Notification.eventOf(entry)))
+                .toList();
     }
 
     private ReceiverClient connect(Receiver receiver) throws AccessException {
