@@ -110,10 +110,9 @@ final class RolloutActivity {
                                 rollout.admitted() ? "later node" : "")
                         .saying(
                                 status.message(),
-                                status.advice()
-                                        + (spec.commit() == null
-                                                ? ""
-                                                : " --commit " + Commits.abbreviate(spec.commit()))));
+                                spec.commit() == null
+                                        ? status.advice()
+                                        : Commits.pinApproval(status.advice(), spec.commit())));
     }
 
     /** What no rollout speaks of: that the head is invalid, unsigned or denied, or is held as a whole. */

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Commit ids as people type and read them. */
@@ -34,5 +35,11 @@ public final class Commits {
                 .filter(report -> report.commit().startsWith(prefix))
                 .forEach(report -> found.putIfAbsent(report.commit(), report));
         return List.copyOf(found.values());
+    }
+
+    /** The advice of a hold, with its command to approve tied to this commit. Other commands may follow that one. */
+    public static String pinApproval(String advice, String commit) {
+        return advice.replaceFirst(
+                "drover approve [^\\s;,]+", "$0 --commit " + Matcher.quoteReplacement(abbreviate(commit)));
     }
 }

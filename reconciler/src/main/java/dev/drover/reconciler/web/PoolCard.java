@@ -179,7 +179,7 @@ public record PoolCard(
                         && obstacle.rule().equals(Rule.APPROVAL.reason()))
                 .flatMap(shown -> Stream.ofNullable(shown.commit()))
                 .findFirst()
-                .map(commit -> obstacle.advice() + " --commit " + Commits.abbreviate(commit))
+                .map(commit -> Commits.pinApproval(obstacle.advice(), commit))
                 .orElse(obstacle.advice());
     }
 }

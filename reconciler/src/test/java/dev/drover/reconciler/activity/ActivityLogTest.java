@@ -245,4 +245,18 @@ class ActivityLogTest {
                 .containsExactly("", "rotation of Secret ceph/keyring");
         assertThat(entry.advice()).endsWith("--commit " + SHA.substring(0, 7));
     }
+
+    @Test
+    void pinsTheApprovalAndNotTheCommandThatFollowsIt() {
+        PoolRollout held = rollout(2, Phase.HELD, "Approval", null);
+        String expedite = "; to send ahead what needs no drain, run: drover expedite worker --config keys --reason ...";
+
+        see(cluster(
+                WORKER,
+                List.of(),
+                held.with(held.status().explained("Approval", "held", "run: drover approve worker" + expedite, null))));
+
+        assertThat(log.entries().findFirst().orElseThrow().advice())
+                .isEqualTo("run: drover approve worker --commit " + SHA.substring(0, 7) + expedite);
+    }
 }

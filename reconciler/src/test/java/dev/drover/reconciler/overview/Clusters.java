@@ -117,7 +117,9 @@ public final class Clusters {
                         phase,
                         reason,
                         reason.isEmpty() ? "" : "because of " + reason,
-                        reason.isEmpty() ? "" : "mend " + reason,
+                        reason.equals("Approval")
+                                ? "run: drover approve worker"
+                                : reason.isEmpty() ? "" : "mend " + reason,
                         until,
                         Disruption.REBOOT,
                         List.of(),
