@@ -96,6 +96,11 @@ final class Confirmation {
         return inContact;
     }
 
+    /** Whether the update has a guard, and the node lacks the contact that would renew it. */
+    boolean isCountingDown(Update update) throws IOException {
+        return update.trial().isGuarded() && obstacle(update).isPresent();
+    }
+
     /** What keeps a verified update from being confirmed. */
     Optional<String> whyUnconfirmed(Update update) throws IOException {
         if (!update.trial().isGuarded()) {

@@ -52,7 +52,12 @@ final class ServiceCheck {
     /** Since when it has watched for crashes, with the API server in reach. */
     private @Nullable Instant watchingSince;
 
-    private final Map<String, Long> restarts = new HashMap<>();
+    /** When it last found the kubelet not Ready. */
+    private @Nullable Instant kubeletMissedAt;
+
+    /** How many restarts of each unit do not count as a crash loop. */
+    private final Map<String, Long> excusedRestarts = new HashMap<>();
+
     private final Set<String> startedAgain = new HashSet<>();
 
     ServiceCheck(Host host, Clock clock, Confirmation confirmation) {
@@ -126,7 +131,8 @@ final class ServiceCheck {
                 watchingSince = null;
                 return new Finding.Pending("waiting for the API server");
             }
-            return other.or(() -> crashLoop(units, stableFor, now))
+            Optional<String> crashLoop = crashLoop(update, units, now);
+            return other.or(() -> crashLoop)
                     .<Finding>map(Finding.Failed::new)
                     .orElseGet(() -> awaiting(starting.orElseThrow()));
         }
@@ -154,6 +160,7 @@ final class ServiceCheck {
     /** Forgets what it has seen of an update. */
     void reset() {
         startedAgain.clear();
+        kubeletMissedAt = null;
         since = null;
         watchingSince = null;
     }
@@ -204,17 +211,27 @@ final class ServiceCheck {
         };
     }
 
-    private Optional<String> crashLoop(List<UnitStatus> units, Duration stableFor, Instant now) {
+    private Optional<String> crashLoop(Update update, List<UnitStatus> units, Instant now) throws IOException {
         if (watchingSince == null) {
             watchingSince = now;
-            restarts.clear();
+            excusedRestarts.clear();
         }
-        Duration grace = Collections.max(List.of(stableFor.multipliedBy(CRASH_GRACE_FACTOR), MIN_CRASH_GRACE));
+        Duration grace =
+                Collections.max(List.of(update.trial().stableFor().multipliedBy(CRASH_GRACE_FACTOR), MIN_CRASH_GRACE));
         boolean inGrace = now.isBefore(watchingSince.plus(grace));
+        // A service may wait for the kubelet. If that never gets Ready, the guard ends the trial.
+        if (confirmation.isCountingDown(update)) {
+            kubeletMissedAt = now;
+        }
+        boolean kubeletIsNew = kubeletMissedAt != null && now.isBefore(kubeletMissedAt.plus(grace));
         Optional<UnitStatus> crashed = units.stream()
-                .filter(unit -> !inGrace && unit.restarts() > restarts.getOrDefault(unit.name(), unit.restarts()))
+                .filter(unit ->
+                        !inGrace && (!kubeletIsNew || update.plan().units().contains(unit.name())))
+                .filter(unit -> unit.restarts() > excusedRestarts.getOrDefault(unit.name(), unit.restarts()))
                 .findFirst();
-        units.forEach(unit -> restarts.put(unit.name(), unit.restarts()));
+        // One that has stayed up would have passed, had no other kept the check open.
+        units.forEach(unit -> excusedRestarts.merge(
+                unit.name(), unit.restarts() + (unit.health() == Units.Health.FINE ? 1 : 0), Math::max));
         return crashed.map(unit -> "unit " + unit.name() + " keeps crashing");
     }
 

@@ -100,6 +100,34 @@ class ServiceCheckTest {
     }
 
     @Test
+    void oneThatHadStayedUpMayEndOnceWhileAnotherIsSlowToStart() throws IOException {
+        String slow = "slow.service";
+        node.putUnit(slow, "WantedBy=multi-user.target");
+        node.host.units().setEnabled(slow, true);
+        afterTheReboot(UnitStatus.simulated(slow, Units.Health.STARTING, true));
+        node.roll("a", CHANGE).after(Duration.ofMinutes(3));
+
+        node.units.put(UNIT, crashed(0));
+        node.settle().units.put(UNIT, crashed(1));
+        assertThat(node.settle().state()).isEqualTo("Working");
+
+        node.units.put(UNIT, crashed(2));
+        assertThat(node.settle().reason()).contains("unit app.service keeps crashing");
+    }
+
+    @Test
+    void crashesWhileTheKubeletIsStillStartingDoNotCount() {
+        node.cluster.kubeletReports(true, node.host.bootId(), "");
+        afterTheReboot(crashed(1));
+        node.roll("a", CHANGE).after(Duration.ofMinutes(5)).units.put(UNIT, crashed(30));
+        assertThat(node.settle().state()).isEqualTo("Working");
+
+        node.cluster.kubeletReports(true, node.host.bootId(), "");
+        node.settle().units.clear();
+        assertThat(node.settle().state()).isEqualTo("Done");
+    }
+
+    @Test
     void crashesWhileTheApiServerIsAwayDoNotCount() {
         afterTheReboot(crashed(1));
         node.roll("a", CHANGE);
@@ -157,7 +185,7 @@ class ServiceCheckTest {
     private void afterTheReboot(UnitStatus status) {
         node.afterWrite = call -> {
             if (call.startsWith("reboot")) {
-                node.units.put(UNIT, status);
+                node.units.put(status.name(), status);
             }
         };
     }
