@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 public record AdvicePart(String text, boolean command) {
     /** No character of it means anything to a shell. */
     private static final Pattern COMMAND = Pattern.compile(
-            "\\bdrover (?:approve|override|pause|resume|retry|skip|unskip|reboot|expedite) [a-z0-9](?:[a-z0-9.-]*[a-z0-9])?(?: --[a-z]+ (?:\\.\\.\\.|\\w+))*");
+            "\\bdrover (?:approve|override|pause|resume|retry|skip|unskip|reboot|expedite) [a-z0-9](?:[a-z0-9.-]*[a-z0-9])?(?: --[a-z]+ (?:\\.\\.\\.|\\w(?:[\\w.-]*\\w)?))*");
 
     public static List<AdvicePart> of(String advice) {
         List<AdvicePart> parts = new ArrayList<>();
