@@ -117,13 +117,16 @@ final class PolicyInvariants {
         if (reboots && binds.test("windows") && !rules.isOpen(inputs.now())) {
             return Optional.of("a closed window");
         }
-        boolean healthy = inputs.results().entries().values().stream()
+        return rules.healthCheck() && binds.test("healthChecks") && !isHealthy(inputs)
+                ? Optional.of("a health check")
+                : Optional.empty();
+    }
+
+    private static boolean isHealthy(Inputs inputs) {
+        return inputs.results().entries().values().stream()
                 .anyMatch(answer -> answer.task() instanceof Task.HealthQuery
                         && answer.result() instanceof Task.Result result
                         && result.passed());
-        return rules.healthCheck() && binds.test("healthChecks") && !healthy
-                ? Optional.of("a health check")
-                : Optional.empty();
     }
 
     /** For the rules that a rescue skips. */

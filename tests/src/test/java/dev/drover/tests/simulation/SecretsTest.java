@@ -86,6 +86,33 @@ class SecretsTest {
     }
 
     @Test
+    void noFurtherNodeTakesACommitWhoseRevertWaitsTogetherWithARotation() {
+        String manual = Script.policy("approval: Manual");
+        running(manual)
+                .push(manual, LOGIN, Tree.config("70-motd", "worker", "/etc/motd", "regretted", ""))
+                .approve("worker");
+        assertThat(script.starts).containsExactly("a");
+
+        script.secret("login", password("second")).push(manual, LOGIN).finish();
+
+        assertThat(script.newestRollout("worker").status().phase()).isEqualTo(PoolRollout.Phase.HELD);
+        assertThat(script.starts).containsExactly("a");
+        assertThat(script.approve("worker").finish().starts).containsExactlyInAnyOrder("a", "a", "b");
+    }
+
+    @Test
+    void aRotationGoesOnWhileTheNextOneWaits() {
+        running(Script.policy("approval: Manual"))
+                .secret("login", password("second"))
+                .approve("worker");
+
+        script.secret("login", password("third")).finish();
+
+        assertThat(script.newestRollout("worker").status().phase()).isEqualTo(PoolRollout.Phase.HELD);
+        assertThat(script.starts).containsExactly("a", "b");
+    }
+
+    @Test
     void aSecretThatIsMadeAgainKeepsTheNameEvenIfGitsConfigIsLostToo() {
         running(Script.UNLIMITED);
         String before = target();

@@ -70,9 +70,7 @@ public record PoolAdmission(PoolGate gate, Verdict policy, Verdict verdict, Expe
                         && request.record().changesTarget()
                         && (imminent
                                 || policy.isHeldBy(Rule.SETTLE)
-                                || (mindsRevert
-                                        && pool().history()
-                                                .isRevert(request.target().name()))))
+                                || (mindsRevert && pool().isTakenBackBy(request.target()))))
                 .isPresent();
     }
 

@@ -51,6 +51,13 @@ public final class DisruptionCache {
                         .disruption();
     }
 
+    /** Whether the effect is that config with other values from Secrets. */
+    boolean isRotationOf(String config, NodeConfig effect) {
+        return engine.effect(config, cluster)
+                .filter(from -> Change.between(from, effect).onlyRotatesSecrets())
+                .isPresent();
+    }
+
     private Disruption between(String config, String target, NodeConfig effect) {
         if (config.equals(target)) {
             return Disruption.NONE;

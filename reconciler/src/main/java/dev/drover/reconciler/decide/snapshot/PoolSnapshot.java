@@ -127,6 +127,17 @@ public record PoolSnapshot(
                 .isPresent();
     }
 
+    /** Whether the target takes back the current rollout: as a revert, or with a Secret that has been rotated since. */
+    public boolean isTakenBackBy(Rendered wanted) {
+        return history.isRevert(wanted.name())
+                || history.previousGood()
+                        .map(good -> good.spec().to())
+                        .filter(history::isRevert)
+                        .filter(good -> disruptions.isRotationOf(good, wanted.effect()))
+                        .filter(good -> !disruptions.isRotationOf(target(), wanted.effect()))
+                        .isPresent();
+    }
+
     /** Why the pool has failed, if it has. */
     public Optional<String> failure() {
         return Stream.concat(current().stream(), reboots.stream())
