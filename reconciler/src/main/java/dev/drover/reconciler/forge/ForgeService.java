@@ -53,7 +53,7 @@ public final class ForgeService implements AutoCloseable {
      *
      * @param cluster empty once this replica no longer leads, so that it cannot post over its successor
      * @param planner is closed with this service
-     * @param clock the one that plans are made by
+     * @param clock the policy's, for plans and for the delay of a promotion
      * @param onChange runs when {@link #reporting} has changed, and must not block
      */
     public ForgeService(
@@ -72,7 +72,7 @@ public final class ForgeService implements AutoCloseable {
         reporter = new StatusReporter(forges, REAL_TIME);
         this.planner = planner;
         reviewer = new Reviewer(forges, source.secrets(), planner, REAL_TIME, clock);
-        requiredStatuses = new RequiredStatuses(forges, source.revisions(), REAL_TIME);
+        requiredStatuses = new RequiredStatuses(forges, source.revisions(), clock);
         // A sync follows each poll, webhook and rotated Secret.
         source.onSynced(() -> {
             if (!synced.getAndSet(true)) {

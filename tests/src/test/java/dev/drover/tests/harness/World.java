@@ -206,6 +206,13 @@ public final class World implements AutoCloseable {
                 .toArray(String[]::new));
     }
 
+    /** Until the test ends, the MCO's CRDs pass for OpenShift's own. */
+    public void disownCrds() {
+        String crd = "crd/machineconfigpools.machineconfiguration.openshift.io";
+        this.<AutoCloseable>closeAfterTest(() -> kubectl("label", crd, "app.kubernetes.io/part-of=drover"));
+        kubectl("label", crd, "app.kubernetes.io/part-of-");
+    }
+
     /** Starts {@code drover} as a process, with the administrator's kubeconfig. */
     public DroverProcess spawn(String... arguments) {
         return spawnAs(installation.admin(), arguments);

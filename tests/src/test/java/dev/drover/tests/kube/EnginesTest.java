@@ -17,14 +17,11 @@ import org.junit.jupiter.api.Timeout;
 
 @OnCluster
 class EnginesTest {
-    private static final String POOL_CRD = "crd/machineconfigpools.machineconfiguration.openshift.io";
-
     @Test
     @Timeout(120)
     void theBuiltinEngineRefusesToRunOnCrdsThatAreNotDrovers(World world) {
         assertThat(EngineDetection.detect(new KubeApi(world.client()))).isEqualTo(EngineKind.BUILTIN);
-        world.<AutoCloseable>closeAfterTest(() -> world.kubectl("label", POOL_CRD, "app.kubernetes.io/part-of=drover"));
-        world.kubectl("label", POOL_CRD, "app.kubernetes.io/part-of-");
+        world.disownCrds();
         assertThat(EngineDetection.detect(new KubeApi(world.client()))).isEqualTo(EngineKind.OPENSHIFT);
 
         Reconciler reconciler = world.closeAfterTest(Reconciler.start(

@@ -126,7 +126,7 @@ class HoldTest {
 
     @Test
     void whatOnlyDroversOwnEngineCanDoIsRefusedByName(World world) {
-        OpenShift.withAllKinds(world);
+        world.disownCrds();
 
         for (String command : List.of("skip worker-0", "reboot worker", "expedite worker --config keys")) {
             Command refused = world.drover((command + " --reason now").split(" ", -1));
