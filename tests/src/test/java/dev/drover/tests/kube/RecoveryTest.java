@@ -26,16 +26,18 @@ class RecoveryTest {
     };
     private static final String POD_SPEC =
             "{nodeName: worker-0, terminationGracePeriodSeconds: 0, containers: [{name: main, image: example.invalid/main}]}";
+    private static final String OWNED =
+            "ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: app, uid: r, controller: true}]";
     private static final String PODS = """
             {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: quorum}, spec: {minAvailable: 1, selector: {matchLabels: {app: db}}}}
             ---
-            {apiVersion: v1, kind: Pod, metadata: {name: db-0, labels: {app: db}}, spec: SPEC}
+            {apiVersion: v1, kind: Pod, metadata: {name: db-0, labels: {app: db}, OWNED}, spec: SPEC}
             ---
-            {apiVersion: v1, kind: Pod, metadata: {name: web, finalizers: [example.com/slow]}, spec: SPEC}
+            {apiVersion: v1, kind: Pod, metadata: {name: web, finalizers: [example.com/slow], OWNED}, spec: SPEC}
             ---
             {apiVersion: v1, kind: Pod, spec: SPEC,
              metadata: {name: agent, ownerReferences: [{apiVersion: apps/v1, kind: DaemonSet, name: agent, uid: a, controller: true}]}}
-            """.replace("SPEC", POD_SPEC);
+            """.replace("SPEC", POD_SPEC).replace("OWNED", OWNED);
 
     @Test
     void aBlockedDrainNamesItsCauseAndAtTheDeadlineFailsWithoutForceOrACordon(World world) throws Exception {
@@ -60,7 +62,10 @@ class RecoveryTest {
             assertThat(rig.fencedNodes()).isEmpty();
         });
         assertThat(pods(world)).containsExactly("agent", "db-0", "web");
-        assertThat(nodes).extracting(SimulatedNode::reboots).containsOnly(0);
+        assertThat(nodes)
+                .extracting(SimulatedNode::reboots)
+                .as("the other node is tried first")
+                .containsExactly(0, 1);
 
         allowDisruptions(world, 1);
         world.kubectl(
@@ -80,7 +85,8 @@ class RecoveryTest {
         rig.addNodes("worker-0", "worker-1");
         rig.startEmpty();
         for (String pod : List.of("a-vm", "b-web")) {
-            world.apply("{apiVersion: v1, kind: Pod, metadata: {name: %s}, spec: %s}".formatted(pod, POD_SPEC));
+            world.apply(
+                    "{apiVersion: v1, kind: Pod, metadata: {name: %s, %s}, spec: %s}".formatted(pod, OWNED, POD_SPEC));
         }
 
         String commit = rig.pushChange("worker", "one");
