@@ -41,18 +41,13 @@ public final class ExpediteCommand extends PoolCommand {
 
     @Option(
             names = "--reason",
+            converter = Reason.class,
             required = true,
             paramLabel = "TEXT",
             description = "Why. It is kept in the pool's history.")
     private String reason;
 
     private PoolRollout.@Nullable Expedite asked;
-
-    @Override
-    public void run() {
-        reason = checked(reason);
-        super.run();
-    }
 
     @Override
     Intervention decide(Caller caller) {

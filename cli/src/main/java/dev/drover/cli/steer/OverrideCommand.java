@@ -21,6 +21,7 @@ public final class OverrideCommand extends PoolCommand {
 
     @Option(
             names = "--reason",
+            converter = Reason.class,
             required = true,
             paramLabel = "TEXT",
             description = "Why. It is kept in the rollout's history.")
@@ -50,7 +51,6 @@ public final class OverrideCommand extends PoolCommand {
 
     @Override
     public void run() {
-        reason = checked(reason);
         for (String rule : rules) {
             if (!RuleNames.ALL.contains(rule)) {
                 throw new ParameterException(

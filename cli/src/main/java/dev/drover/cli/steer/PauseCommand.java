@@ -6,14 +6,12 @@ import picocli.CommandLine.Option;
 @Command(name = "pause", description = "Stops a pool from starting on more nodes, until it is resumed.")
 public final class PauseCommand extends PoolCommand {
 
-    @Option(names = "--reason", paramLabel = "TEXT", description = "Why. It is shown wherever the pause is.")
+    @Option(
+            names = "--reason",
+            converter = Reason.OrNone.class,
+            paramLabel = "TEXT",
+            description = "Why. It is shown wherever the pause is.")
     private String reason = "";
-
-    @Override
-    public void run() {
-        reason = reason.isBlank() ? "" : checked(reason);
-        super.run();
-    }
 
     @Override
     Intervention decide(Caller caller) {

@@ -24,6 +24,7 @@ import picocli.CommandLine.Option;
 public final class RebootCommand extends PoolCommand {
     @Option(
             names = "--reason",
+            converter = Reason.class,
             required = true,
             paramLabel = "TEXT",
             description = "Why. It is kept in the pool's history.")
@@ -31,12 +32,6 @@ public final class RebootCommand extends PoolCommand {
 
     @Option(names = "--node", paramLabel = "NAME", description = "Reboots only this node; may be repeated.")
     private List<String> nodes = new ArrayList<>();
-
-    @Override
-    public void run() {
-        reason = checked(reason);
-        super.run();
-    }
 
     @Override
     Intervention decide(Caller caller) {

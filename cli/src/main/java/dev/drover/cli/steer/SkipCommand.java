@@ -9,14 +9,13 @@ import picocli.CommandLine.Option;
 
 @Command(name = "skip", description = "Leaves a node out of rollouts and reboots, until it is unskipped.")
 public final class SkipCommand extends NodeCommand {
-    @Option(names = "--reason", required = true, paramLabel = "TEXT", description = "Why. It is shown with the node.")
+    @Option(
+            names = "--reason",
+            converter = Reason.class,
+            required = true,
+            paramLabel = "TEXT",
+            description = "Why. It is shown with the node.")
     private String reason;
-
-    @Override
-    public void run() {
-        reason = checked(reason);
-        super.run();
-    }
 
     @Override
     Intervention decide(Caller caller) {

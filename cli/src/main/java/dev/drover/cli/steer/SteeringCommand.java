@@ -25,7 +25,6 @@ import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** Reads, decides and writes, again if the object changed meanwhile; then leaves an Event that says who did it. */
@@ -40,7 +39,6 @@ abstract class SteeringCommand implements Runnable {
             .withDelay(Duration.ofMillis(200))
             .withMaxAttempts(3)
             .build();
-    private static final int MAX_REASON = 500;
     private static final EventSource EVENTS = new EventSource("drover-cli", "");
 
     @Spec
@@ -80,15 +78,6 @@ abstract class SteeringCommand implements Runnable {
     /** For a command that waits for the reconciler's answer. */
     Result await(Result written, RolloutRecords records) {
         return written;
-    }
-
-    /** Refuses a reason that says nothing, or too much. */
-    String checked(String reason) {
-        if (reason.isBlank() || reason.length() > MAX_REASON) {
-            throw new ParameterException(
-                    command.commandLine(), "--reason must say why, in at most " + MAX_REASON + " characters");
-        }
-        return reason.strip();
     }
 
     @Override
