@@ -290,6 +290,8 @@
           <version>3.5.6</version>
           <configuration>
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <!-- A fork that needs a cluster has one of its own. -->
+            <forkCount>2</forkCount>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <environmentVariables>
               <DROVER_PROGRAMS>pinned</DROVER_PROGRAMS>

@@ -58,10 +58,6 @@
     <plugins>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- The scenarios mostly wait. Each fork has a cluster of its own. -->
-          <forkCount>2</forkCount>
-        </configuration>
         <executions>
           <execution>
             <!-- It only computes, so it gets the optimising compiler. -->

@@ -105,9 +105,11 @@ class PreviewTest {
                 .untilAsserted(() -> assertThat(
                                 world.drover("history", "--node", "worker-0").out())
                         .contains("needed no drain"));
-        assertThat(world.drover("history", "--node", "worker-1").out())
-                .contains("Updated")
-                .doesNotContain("needed no drain");
+        await("the other node's history")
+                .untilAsserted(() -> assertThat(
+                                world.drover("history", "--node", "worker-1").out())
+                        .contains("Updated")
+                        .doesNotContain("needed no drain"));
         await("the node's Event")
                 .untilAsserted(() -> assertThat(world.client()
                                 .v1()
