@@ -24,6 +24,7 @@ class SandboxCommandTest {
     private Path dir;
 
     @Test
+    @Tag("thorough")
     void theDemoTellsItsWholeStoryInPlainTextToAPipe() {
         try (DroverProcess demo = drover("demo")) {
             Command done = demo.awaitExit();

@@ -158,7 +158,7 @@ final class DayTwo {
         });
     }
 
-    private void expedite() {
+    void expedite() {
         History.of("worker", store.rollouts.values()).held().ifPresent(held -> {
             String config = chance.percent(70) ? "60-app" : "50-worker";
             chance.note("expedites " + config + " ahead of " + held.name());

@@ -69,6 +69,9 @@ final class Simulation {
 
     void run() {
         for (int turn = 0; turn < STORMY_TURNS; turn++) {
+            if (turn == 20 && world.rules.dayTwo() && chance.percent(50)) {
+                expediteInAFreeze();
+            }
             if (turn > 20 && chance.percent(22)) {
                 act();
             }
@@ -126,6 +129,15 @@ final class Simulation {
             case 5, 6, 7, 8, 9, 10, 11, 12 -> administrator.meddle();
             default -> administrator.push();
         }
+    }
+
+    /** Luck alone seldom holds a reboot and a restart together, on nodes that all run one config. */
+    private void expediteInAFreeze() {
+        Tree head = world.branch.head().tree();
+        world.branch.push(new Tree(head.master(), head.worker() + 1, head.app() + 1, head.infra(), true));
+        turn();
+        turn();
+        world.dayTwo.expedite();
     }
 
     private void addNode(String name, Map<String, String> labels, boolean withWorkload) {
