@@ -346,8 +346,14 @@ final class TargetResolver {
                 .applied()
                 .map(ConfigRepository.Applied::commit)
                 .or(() -> lastFromGit(pool).map(earlier -> earlier.spec().commit()))
-                .filter(applied ->
-                        engine.rollouts().carriesAppliedCommit(pool.history(), pool.current(), pool.observation()));
+                .filter(applied -> isStillBeingWritten(pool)
+                        || engine.rollouts().carriesAppliedCommit(pool.history(), pool.current(), pool.observation()));
+    }
+
+    /** The applied commit's target can change meanwhile, with a Secret. It is that commit's all the same. */
+    private boolean isStillBeingWritten(PoolSnapshot pool) {
+        return revisions.applied().filter(applied -> !applied.complete()).isPresent()
+                && !pool.renders().isSynced();
     }
 
     /** What has not gone ahead is asked for again, with all that was decided on it and the time that it has waited. */
