@@ -1,9 +1,11 @@
 # Deleting a CRD deletes every object of its kind, and deleting drover-hooks deletes your CronJobs. This makes
-# "kubectl delete -k" remove Drover and leave those: kubectl reaches them before it reaches this policy.
+# "kubectl delete -k" remove Drover and leave those. The finalizers keep the policy in force afterwards, until a person
+# takes them off.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
   name: drover-keep-crds
+  finalizers: [drover.dev/keep-crds]
 spec:
   matchConstraints:
     objectSelector:
@@ -21,15 +23,16 @@ spec:
   validations:
     - reason: Forbidden
       expression: request.resource.resource != 'customresourcedefinitions'
-      message: kept, with your objects of this kind. Once Drover is removed, deleting it again deletes them too
+      message: kept, with your objects of this kind. To delete them too, see Removal in docs/install.md
     - reason: Forbidden
       expression: request.resource.resource != 'namespaces'
-      message: kept, with your hooks in it. Once Drover is removed, deleting it again deletes them too
+      message: kept, with your hooks in it. To delete them too, see Removal in docs/install.md
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
   name: drover-keep-crds
+  finalizers: [drover.dev/keep-crds]
 spec:
   policyName: drover-keep-crds
   validationActions: [Deny]

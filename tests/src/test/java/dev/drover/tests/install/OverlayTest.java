@@ -83,6 +83,24 @@ class OverlayTest {
         assertThat(kubectl.run("get", "namespaces", "drover-hooks", "drover-system", "-o", "jsonpath={..phase}"))
                 .isEqualTo("Active Terminating");
         assertThat(kubectl.run("get", "machineconfigs", "-o", "name")).endsWith("/mine");
+        assertThat(kubectl.run("get", "validatingadmissionpolicies,validatingadmissionpolicybindings", "-o", "name")
+                        .lines())
+                .hasSize(2)
+                .allMatch(name -> name.endsWith("/drover-keep-crds"));
+
+        Command again = kubectl.attempt("delete", "-k", overlay, "--ignore-not-found", "--timeout=20s");
+
+        assertThat(again.err())
+                .contains("kept, with your objects", "kept, with your hooks")
+                .doesNotContain("timed out");
+        assertThat(kubectl.run("get", "machineconfigs", "-o", "name")).endsWith("/mine");
+        assertThat(kubectl.run("get", "namespace", "drover-hooks", "-o", "jsonpath={..phase}"))
+                .isEqualTo("Active");
+
+        for (String kind : List.of("validatingadmissionpolicy", "validatingadmissionpolicybinding")) {
+            kubectl.run(
+                    "patch", kind, "drover-keep-crds", "--type=merge", "-p", "{\"metadata\": {\"finalizers\": null}}");
+        }
         assertThat(kubectl.run("get", "deployments,daemonsets,validatingadmissionpolicies", "-A", "-o", "name"))
                 .isEmpty();
         World.await("the CRDs can be deleted")
